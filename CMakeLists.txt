@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.20)
+project(XRayKit VERSION 0.1.0 LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(XRAYKIT_BUILD_TESTS "Build xraykit's own tests" OFF)
+option(XRAYKIT_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${XRAYKIT_WERROR}>:-Werror>)
+
+add_subdirectory(runtime)
+add_subdirectory(analyzer)
+if(XRAYKIT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

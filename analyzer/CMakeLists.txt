@@ -1,0 +1,21 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(tsl-robin-map REQUIRED)
+pkg_check_modules(SYSTEM REQUIRED IMPORTED_TARGET libdw libelf libisal yaml-0.1)
+find_library(IBERTY iberty REQUIRED)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM library_sources "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp")
+add_library(xraykit_analyzer STATIC ${library_sources})
+target_include_directories(xraykit_analyzer PUBLIC . "${PROJECT_SOURCE_DIR}")
+target_link_libraries(xraykit_analyzer PUBLIC
+  Threads::Threads fmt::fmt nlohmann_json::nlohmann_json simdjson::simdjson tsl::robin_map PkgConfig::SYSTEM "${IBERTY}")
+set_property(SOURCE cli/dispatch.cpp PROPERTY COMPILE_DEFINITIONS XRAYKIT_VERSION="${PROJECT_VERSION}")
+
+add_executable(xraykit cli/main.cpp)
+target_link_libraries(xraykit PRIVATE xraykit_analyzer)
+set_target_properties(xraykit PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+install(TARGETS xraykit DESTINATION bin)

@@ -1,0 +1,42 @@
+#include "cli/help.h"
+
+#include <fmt/format.h>
+
+namespace xraykit {
+namespace {
+
+std::string dashed(const std::string& spelling) { return (spelling.size() <= 2 ? "-" : "--") + spelling; }
+
+}  // namespace
+
+std::string usage_line(const Command& command) {
+  return fmt::format("xraykit {}{} {}", command.name, command.options.empty() ? "" : " [OPTION]...",
+                     command.operands);
+}
+
+std::string command_help(const Command& command) {
+  std::string text = fmt::format("Usage: {}\n\n{}\n", usage_line(command), command.summary);
+  if (!command.options.empty()) text += "\nOptions (one dash or two):\n";
+  for (const Option& option : command.options) {
+    text += "  " + dashed(option.name) + (option.value.empty() ? "" : "=" + option.value);
+    for (const std::string& alias : option.aliases) text += ", " + dashed(alias);
+    text += fmt::format("\n      {}\n", option.help);
+    if (!option.choices.empty())
+      text +=
+          fmt::format("      One of: {} (default {})\n", fmt::join(option.choices, ", "), option.choices[0]);
+  }
+  if (!command.examples.empty())
+    text += fmt::format("\nExamples:\n  {}\n", fmt::join(command.examples, "\n  "));
+  return text;
+}
+
+std::string general_help(const std::vector<Command>& commands) {
+  std::string text =
+      "Usage: xraykit COMMAND [OPTION]... [ARGUMENT]...\n\n"
+      "Shows where tests spend their time, and what they were doing when they died.\n\nCommands:\n";
+  for (const Command& command : commands)
+    if (!command.summary.empty()) text += fmt::format("  {:<12} {}\n", command.name, command.summary);
+  return text + "\n'xraykit COMMAND --help' has options and examples; 'xraykit --version' the version.\n";
+}
+
+}  // namespace xraykit

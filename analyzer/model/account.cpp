@@ -1,0 +1,79 @@
+#include "model/account.h"
+
+#include <algorithm>
+
+namespace xraykit {
+namespace {
+
+void add_calls(FunctionAccount& row, const CallStats& stats, uint64_t self) {
+  row.count += stats.count;
+  row.timed += stats.timed;
+  row.unfinished += stats.unfinished;
+  row.self += self;
+  row.net_self += self - std::min(self, stats.overhead);
+  row.min = std::min(row.min, stats.min);
+  row.max = std::max(row.max, stats.max);
+}
+
+void add_tree(std::vector<FunctionAccount>& rows, std::vector<uint32_t>& open, const CallTree& tree) {
+  const std::vector<uint64_t> self = tree.self_times();
+  std::vector<uint64_t> net_total(tree.size());
+  tree.walk([&](NodeId id) { ++open[tree[id].function]; },
+            [&](NodeId id) {
+              const CallTree::Node& node = tree[id];
+              FunctionAccount& row = rows[node.function];
+              add_calls(row, node.stats, self[id]);
+              net_total[id] += self[id] - std::min(self[id], node.stats.overhead);
+              net_total[node.parent] += net_total[id];
+              if (--open[node.function] != 0) return;
+              row.total += node.stats.total;
+              row.net_total += net_total[id];
+            });
+}
+
+// Folded calls have no subtrees, so they take the tracer's share of folded time as a whole.
+void add_folded(std::vector<FunctionAccount>& rows, const std::vector<FoldedCalls>& folded) {
+  double self = 0, net_self = 0;
+  for (const FoldedCalls& calls : folded) {
+    self += static_cast<double>(calls.self);
+    net_self += static_cast<double>(calls.self - std::min(calls.self, calls.stats.overhead));
+  }
+  for (const FoldedCalls& calls : folded) {
+    FunctionAccount& row = rows[calls.callee];
+    add_calls(row, calls.stats, calls.self);
+    row.total += calls.outermost_total;
+    if (self > 0)
+      row.net_total += static_cast<uint64_t>(static_cast<double>(calls.outermost_total) * net_self / self);
+  }
+}
+
+}  // namespace
+
+std::vector<FunctionAccount> account_functions(const Profile& profile) {
+  std::vector<FunctionAccount> rows(profile.functions.size());
+  for (FunctionId id = 0; id < rows.size(); ++id) rows[id] = {.function = id, .min = UINT64_MAX};
+  std::vector<uint32_t> open(rows.size());
+  for (const Thread& thread : profile.threads) {
+    add_tree(rows, open, thread.tree);
+    add_folded(rows, thread.folded);
+  }
+  std::erase_if(rows, [&](const FunctionAccount& row) {
+    return (row.count == 0 && row.total == 0) ||
+           profile.functions[row.function].kind == Function::Kind::kFolded;
+  });
+  for (FunctionAccount& row : rows) {
+    row.total = std::max(row.total, row.self);
+    row.net_total = std::clamp(row.net_total, row.net_self, row.total);
+    row.min = std::min(row.min, row.max);
+    const auto percentile = [&](unsigned percent) {
+      const bool known = row.function < profile.latencies.size();
+      return std::clamp(known ? profile.latencies[row.function].percentile(percent) : 0, row.min, row.max);
+    };
+    row.p50 = percentile(50);
+    row.p90 = percentile(90);
+    row.p99 = percentile(99);
+  }
+  return rows;
+}
+
+}  // namespace xraykit

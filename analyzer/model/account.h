@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "model/profile.h"
+
+namespace xraykit {
+
+// One function over all its paths and threads. Times are in the profile's ticks.
+struct FunctionAccount {
+  FunctionId function = 0;
+  uint64_t count = 0;
+  uint64_t timed = 0;
+  uint64_t unfinished = 0;
+  uint64_t total = 0;  // Recursive time counts once.
+  uint64_t self = 0;
+  uint64_t net_self = 0;   // Self time less the tracer's estimated cost.
+  uint64_t net_total = 0;  // Likewise, for the function and its callees.
+  uint64_t min = 0, p50 = 0, p90 = 0, p99 = 0, max = 0;
+
+  bool sampled() const { return timed < count; }
+};
+
+// A row for each function that was called or took time, in order of id.
+std::vector<FunctionAccount> account_functions(const Profile& profile);
+
+}  // namespace xraykit

@@ -1,0 +1,63 @@
+#include "model/call_tree.h"
+
+#include <algorithm>
+
+namespace xraykit {
+
+CallStats& CallStats::operator+=(const CallStats& other) {
+  count += other.count;
+  timed += other.timed;
+  unfinished += other.unfinished;
+  total += other.total;
+  overhead += other.overhead;
+  min = std::min(min, other.min);
+  max = std::max(max, other.max);
+  return *this;
+}
+
+NodeId CallTree::child(NodeId parent, FunctionId function) {
+  const auto [entry, added] = children_.try_emplace(uint64_t{parent} << 32 | function, size());
+  if (added) nodes_.push_back({.parent = parent, .function = function});
+  return entry->second;
+}
+
+NodeId CallTree::intern_path(std::span<const FunctionId> leaf_to_root) {
+  NodeId node = kRoot;
+  for (size_t i = leaf_to_root.size(); i-- > 0;) node = child(node, leaf_to_root[i]);
+  return node;
+}
+
+std::vector<FunctionId> CallTree::expand_path(NodeId node) const {
+  std::vector<FunctionId> path;
+  for (; node != kRoot; node = nodes_[node].parent) path.push_back(nodes_[node].function);
+  return path;
+}
+
+std::vector<NodeId> CallTree::merge(const CallTree& other, std::span<const FunctionId> functions) {
+  std::vector<NodeId> ours(other.size(), kRoot);
+  for (NodeId id = 1; id < ours.size(); ++id) {
+    const Node theirs = other[id];
+    ours[id] = child(ours[theirs.parent], functions[theirs.function]);
+    nodes_[ours[id]].stats += theirs.stats;
+  }
+  return ours;
+}
+
+std::vector<uint64_t> CallTree::self_times() const {
+  std::vector<uint64_t> self(size());
+  for (NodeId id = 1; id < size(); ++id) {
+    const Node& node = nodes_[id];
+    self[id] = node.stats.total;
+    self[node.parent] -= std::min(self[node.parent], node.stats.total);
+  }
+  return self;
+}
+
+uint64_t CallTree::total() const {
+  uint64_t sum = 0;
+  for (NodeId id = 1; id < size(); ++id)
+    if (nodes_[id].parent == kRoot) sum += nodes_[id].stats.total;
+  return sum;
+}
+
+}  // namespace xraykit

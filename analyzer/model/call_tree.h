@@ -1,0 +1,84 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/function.h"
+
+namespace xraykit {
+
+using NodeId = uint32_t;
+
+// The calls along one path. Times are in the profile's ticks.
+struct CallStats {
+  uint64_t count = 0;       // Calls begun. Zero for a frame inherited over fork.
+  uint64_t timed = 0;       // How many of them were timed.
+  uint64_t unfinished = 0;  // How many of them never returned.
+  uint64_t total = 0;       // Callees included.
+  uint64_t overhead = 0;    // The tracer's estimated cost within the self time.
+  uint64_t min = UINT64_MAX;
+  uint64_t max = 0;
+
+  CallStats& operator+=(const CallStats& other);
+  bool operator==(const CallStats&) const = default;
+};
+
+// Call paths and their statistics. Node 0 is a root that stands for no function, and a parent's id is
+// below its children's, so a plain loop visits a tree of any depth from either end.
+class CallTree {
+ public:
+  static constexpr NodeId kRoot = 0;
+
+  struct Node {
+    NodeId parent = kRoot;
+    FunctionId function = 0;
+    CallStats stats;
+  };
+
+  // The node for `function` called from `parent`, added if it is new.
+  NodeId child(NodeId parent, FunctionId function);
+  NodeId intern_path(std::span<const FunctionId> leaf_to_root);
+  std::vector<FunctionId> expand_path(NodeId node) const;  // Leaf to root.
+
+  // Adds `other`, whose function i is our functions[i]. The result maps its nodes to ours.
+  std::vector<NodeId> merge(const CallTree& other, std::span<const FunctionId> functions);
+
+  Node& operator[](NodeId id) { return nodes_[id]; }
+  const Node& operator[](NodeId id) const { return nodes_[id]; }
+  NodeId size() const { return static_cast<NodeId>(nodes_.size()); }
+  bool empty() const { return nodes_.size() <= 1; }
+
+  // By node: its total less its children's, never below zero.
+  std::vector<uint64_t> self_times() const;
+  // The time of all top-level calls.
+  uint64_t total() const;
+
+  // Depth first, without recursion, children in order of creation. The root is not visited.
+  template <typename Enter, typename Leave>
+  void walk(Enter enter, Leave leave) const {
+    std::vector<NodeId> first_child(size(), kRoot), next_sibling(size(), kRoot);
+    for (NodeId id = size(); id-- > 1;) next_sibling[id] = std::exchange(first_child[nodes_[id].parent], id);
+    for (NodeId id = empty() ? kRoot : first_child[kRoot]; id != kRoot;) {
+      enter(id);
+      NodeId next = first_child[id];
+      for (; next == kRoot && id != kRoot; id = nodes_[id].parent) {
+        leave(id);
+        next = next_sibling[id];
+      }
+      id = next;
+    }
+  }
+
+ private:
+  struct EdgeHash {
+    size_t operator()(uint64_t edge) const { return (edge ^ edge >> 29) * 0x9e3779b97f4a7c15 >> 32; }
+  };
+
+  std::vector<Node> nodes_ = std::vector<Node>(1);
+  tsl::robin_map<uint64_t, NodeId, EdgeHash> children_;
+};
+
+}  // namespace xraykit

@@ -1,0 +1,32 @@
+#include "model/function.h"
+
+namespace xraykit {
+
+FunctionRef named_function(std::string name, Function::Kind kind) {
+  return std::make_shared<Function>(Function{.symbol = name, .name = std::move(name), .kind = kind});
+}
+
+size_t FunctionTable::Identity::operator()(const Function* function) const {
+  const std::hash<std::string> hash;
+  return hash(function->symbol) + (function->local ? hash(function->file) : 0);
+}
+
+bool FunctionTable::Identity::operator()(const Function* a, const Function* b) const {
+  return a == b || (a->symbol == b->symbol && a->kind == b->kind && a->local == b->local &&
+                    (!a->local || a->file == b->file));
+}
+
+FunctionId FunctionTable::intern(const FunctionRef& function) {
+  const auto [entry, added] = ids_.try_emplace(function.get(), static_cast<FunctionId>(functions_.size()));
+  if (added) functions_.push_back(function);
+  return entry->second;
+}
+
+std::vector<FunctionId> FunctionTable::intern_all(const FunctionTable& other) {
+  std::vector<FunctionId> ids;
+  ids.reserve(other.size());
+  for (const FunctionRef& function : other.functions_) ids.push_back(intern(function));
+  return ids;
+}
+
+}  // namespace xraykit

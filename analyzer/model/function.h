@@ -1,0 +1,61 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace xraykit {
+
+using FunctionId = uint32_t;  // An index into a FunctionTable.
+
+struct Function {
+  enum class Kind : uint8_t {
+    kCode,
+    kSpan,      // Named by the program, or by a compiler's time trace.
+    kTestCase,  // The span that a test framework's listener puts around one case.
+    kFolded,    // Stands in a tree for the calls listed in Thread::folded.
+  };
+
+  std::string symbol;  // Mangled. With `local` and `file`, the function's identity.
+  std::string name;    // Demangled, whole.
+  std::string file;    // Relative to the project when it lies inside it; empty if unknown.
+  uint32_t line = 0;
+  uint32_t column = 0;
+  bool local = false;
+  Kind kind = Kind::kCode;
+  int32_t xray_id = 0;  // Its id in an XRay log, if it came from one.
+};
+
+// Shared, because a run names each function once and thousands of tests then refer to it.
+using FunctionRef = std::shared_ptr<const Function>;
+
+// A function that is only a name.
+FunctionRef named_function(std::string name, Function::Kind kind);
+
+class FunctionTable {
+ public:
+  // The id of the function with this identity, added if it is new.
+  FunctionId intern(const FunctionRef& function);
+  // Interns all of `other`; the result maps its ids to ours.
+  std::vector<FunctionId> intern_all(const FunctionTable& other);
+
+  const Function& operator[](FunctionId id) const { return *functions_[id]; }
+  const FunctionRef& ref(FunctionId id) const { return functions_[id]; }
+  size_t size() const { return functions_.size(); }
+
+ private:
+  struct Identity {
+    size_t operator()(const Function* function) const;
+    bool operator()(const Function* a, const Function* b) const;
+  };
+
+  std::vector<FunctionRef> functions_;
+  tsl::robin_map<const Function*, FunctionId, Identity, Identity,
+                 std::allocator<std::pair<const Function*, FunctionId>>, /*StoreHash=*/true>
+      ids_;
+};
+
+}  // namespace xraykit

@@ -1,0 +1,92 @@
+#include "model/profile.h"
+
+#include <numeric>
+
+#include "formats/histogram.h"
+
+namespace xraykit {
+
+Histogram& Profile::latency(FunctionId function) {
+  if (function >= latencies.size()) latencies.resize(function + 1);
+  return latencies[function];
+}
+
+void Profile::append(Profile other) {
+  if (processes.empty() && threads.empty() && functions.size() == 0) {
+    Notes earlier = std::move(notes);
+    earlier += other.notes;
+    *this = std::move(other);
+    notes = std::move(earlier);
+    return;
+  }
+  if (ticks_per_second != other.ticks_per_second) {
+    convert_to_nanoseconds();
+    other.convert_to_nanoseconds();
+  }
+  const std::vector<FunctionId> ids = functions.intern_all(other.functions);
+  for (FunctionId id = 0; id < other.latencies.size(); ++id) latency(ids[id]) += other.latencies[id];
+  for (Thread& thread : other.threads) {
+    thread.process += static_cast<uint32_t>(processes.size());
+    CallTree renamed;
+    renamed.merge(thread.tree, ids);
+    thread.tree = std::move(renamed);
+    for (FoldedCalls& calls : thread.folded) {
+      calls.caller = ids[calls.caller];
+      calls.callee = ids[calls.callee];
+    }
+    for (auto* spans : {&thread.timeline, &thread.open_stack})
+      for (Span& span : *spans) span.function = ids[span.function];
+    threads.push_back(std::move(thread));
+  }
+  processes.insert(processes.end(), other.processes.begin(), other.processes.end());
+  notes += other.notes;
+}
+
+CallTree Profile::combined_tree() const {
+  std::vector<FunctionId> same(functions.size());
+  std::iota(same.begin(), same.end(), 0);
+  CallTree tree;
+  for (const Thread& thread : threads) tree.merge(thread.tree, same);
+  return tree;
+}
+
+void Profile::convert_to_nanoseconds() {
+  const uint64_t rate = std::exchange(ticks_per_second, kNanosecondsPerSecond);
+  if (rate == 0)
+    notes.add({"unknown_clock_rate", "the input has no clock rate; ticks are shown as nanoseconds"});
+  if (rate == 0 || rate == kNanosecondsPerSecond) return;
+
+  const auto scale = [rate](auto&... ticks) {
+    ((ticks = static_cast<uint64_t>(static_cast<__uint128_t>(ticks) * kNanosecondsPerSecond / rate)), ...);
+  };
+  const auto scale_stats = [&](CallStats& stats) {
+    scale(stats.total, stats.overhead, stats.max);
+    if (stats.min != UINT64_MAX) scale(stats.min);
+  };
+  for (Process& process : processes) scale(process.start, process.end);
+  for (Histogram& histogram : latencies) {
+    Histogram scaled;
+    for (const Histogram::Bin& bin : histogram.bins()) {
+      uint64_t duration = formats::bucket_midpoint(bin.bucket);
+      scale(duration);
+      scaled.add(duration, bin.calls);
+    }
+    histogram = std::move(scaled);
+  }
+  for (Thread& thread : threads) {
+    for (NodeId id = 1; id < thread.tree.size(); ++id) scale_stats(thread.tree[id].stats);
+    for (FoldedCalls& calls : thread.folded) {
+      scale_stats(calls.stats);
+      scale(calls.self, calls.outermost_total);
+    }
+    for (Mark& mark : thread.marks) scale(mark.time);
+    for (auto* spans : {&thread.timeline, &thread.open_stack})
+      for (Span& span : *spans) {
+        uint64_t end = span.start + span.duration;  // Scaling both ends keeps spans nested.
+        scale(span.start, end);
+        span.duration = end - span.start;
+      }
+  }
+}
+
+}  // namespace xraykit

@@ -1,0 +1,83 @@
+// The folded model: what ran, per thread, as call trees with a bounded timeline.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/call_tree.h"
+#include "model/function.h"
+#include "model/histogram.h"
+#include "model/notes.h"
+
+namespace xraykit {
+
+inline constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
+
+struct Process {
+  enum class Ending : uint8_t { kUnknown, kExit, kExec, kAbrupt, kRunning };
+
+  uint32_t pid = 0;
+  uint32_t parent_pid = 0;
+  std::string name;
+  std::string arguments;  // Only when the user asked to record them.
+  Ending ending = Ending::kUnknown;
+  uint64_t start = 0;  // Moments are ticks on one clock for the whole profile (CLOCK_MONOTONIC for ours).
+  uint64_t end = 0;
+  std::string instrumentation;  // What decides the counts, as "clang sleds"; empty if unknown.
+};
+
+// One call on a timeline.
+struct Span {
+  uint64_t start = 0;
+  uint64_t duration = 0;
+  FunctionId function = 0;
+  uint32_t depth = 0;  // 0 for a top-level call.
+  bool operator==(const Span&) const = default;
+};
+
+struct Mark {
+  uint64_t time = 0;
+  std::string name;
+};
+
+// Calls that found no room in the tree, known only by caller and callee. In the tree their time is a
+// leaf of Function::Kind::kFolded under the paths that made them.
+struct FoldedCalls {
+  FunctionId caller = 0;
+  FunctionId callee = 0;
+  CallStats stats;
+  uint64_t self = 0;
+  uint64_t outermost_total = 0;  // Of the calls that were not inside another call of the callee.
+};
+
+struct Thread {
+  uint32_t process = 0;  // An index into Profile::processes.
+  uint32_t tid = 0;
+  std::string name;
+  CallTree tree;
+  std::vector<FoldedCalls> folded;
+  // Properly nested, by start, parents first. A kept call's ancestors are kept, open calls included.
+  std::vector<Span> timeline;
+  std::vector<Mark> marks;
+  std::vector<Span> open_stack;  // Calls that never returned, outermost first.
+};
+
+struct Profile {
+  uint64_t ticks_per_second = kNanosecondsPerSecond;  // 0 if unknown.
+  FunctionTable functions;
+  std::vector<Histogram> latencies;  // By function; may be shorter than the table.
+  std::vector<Process> processes;
+  std::vector<Thread> threads;
+  Notes notes;
+
+  Histogram& latency(FunctionId function);
+  // Takes in the processes and threads of `other` as they are. Differing rates become nanoseconds.
+  void append(Profile other);
+  // All threads' calls in one tree.
+  CallTree combined_tree() const;
+  // Rescales every time. With an unknown rate, a tick is taken as a nanosecond and a note says so.
+  void convert_to_nanoseconds();
+};
+
+}  // namespace xraykit

@@ -1,0 +1,27 @@
+// Reads what our runtime's default recorder wrote, even while it is still being written.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "model/profile.h"
+#include "symbols/symbolizer.h"
+
+namespace xraykit {
+
+// What the test runner knows of a test's end. A killed process leaves no time of death, so without this
+// its open calls end at its last recorded activity.
+struct RunnerTiming {
+  uint64_t test_nanoseconds = 0;  // 0 if unknown.
+  uint32_t runner_pid = 0;        // A child of this process lived as long as the test.
+  bool timed_out = false;         // Every process that ended abruptly lived to the end.
+  uint64_t ended_at = 0;          // CLOCK_MONOTONIC at the test's end, where that was seen; else 0.
+};
+
+bool is_recording(std::string_view bytes);
+
+// Times are nanoseconds, and moments are CLOCK_MONOTONIC.
+Profile read_recording(const std::filesystem::path& path, Symbolizer& symbolizer,
+                       const RunnerTiming& runner = {});
+
+}  // namespace xraykit

@@ -1,0 +1,41 @@
+// What a test runner hands to the report.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "read/recording.h"
+
+namespace xraykit {
+
+enum class TestStatus : uint8_t { kUnknown, kPassed, kFailed, kSkipped };
+
+struct TestRun {
+  std::string name;
+  TestStatus status = TestStatus::kUnknown;
+  RunnerTiming timing;
+  std::filesystem::path recordings;  // Its XRAYKIT_DIR. Absent or empty if it left no trace.
+  Notes notes;                       // From the runner, such as a name that two tests share.
+};
+
+struct ReportRequest {
+  std::vector<TestRun> tests;
+  std::filesystem::path output;
+  std::filesystem::path project_root;
+  std::filesystem::path build_trace;  // The build's merged time trace, if it was traced.
+  std::filesystem::path baseline;     // A report to compare with, if any.
+  std::vector<std::string> fail_on;   // Limits for that comparison, as "calls=5%".
+  Notes notes;                        // About the run as a whole.
+};
+
+struct ReportResult {
+  std::string summary;  // The text of summary.txt, for the caller to print.
+  bool gate_failed = false;
+};
+
+// Stages the report and renames it into place. It deletes no recording: the caller made them.
+ReportResult make_report(const ReportRequest& request);
+
+}  // namespace xraykit

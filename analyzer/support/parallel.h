@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace xraykit {
+
+// How many cores this process may use.
+unsigned worker_count();
+
+// Runs job(index, worker) for each index below `count`, handed out in order, with worker < worker_count().
+// The first exception stops the rest and is rethrown.
+void parallel_for(size_t count, const std::function<void(size_t index, unsigned worker)>& job);
+
+}  // namespace xraykit

@@ -1,0 +1,65 @@
+#include "support/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+namespace xraykit {
+namespace {
+
+bool is_plain_ascii(char c) { return c >= ' ' && c < 0x7f; }
+
+}  // namespace
+
+std::string json_string(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return is_plain_ascii(c) && c != '"' && c != '\\'; }))
+    return fmt::format("\"{}\"", text);
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string valid_utf8(std::string_view text) {
+  if (std::ranges::all_of(text, is_plain_ascii)) return std::string(text);
+  return nlohmann::json::parse(json_string(text)).get<std::string>();
+}
+
+std::string csv_field(std::string_view text) {
+  std::string field = "\"";
+  // "@(245a0)" is llvm-xray's name for a bare address, and no formula.
+  if (text.find_first_of("=+-@\t\r") == 0 &&
+      !(text.starts_with("@(") && text.find_first_not_of("0123456789abcdef)", 2) == std::string_view::npos))
+    field += '\'';
+  for (const char c : valid_utf8(text)) field.append(c == '"' ? 2 : 1, c);
+  return field + '"';
+}
+
+std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, is_plain_ascii)) return std::string(text);
+  std::string line;
+  for (const char c : valid_utf8(text)) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte < ' ' || byte == 0x7f)
+      line += fmt::format("\\x{:02x}", byte);
+    else
+      line += c;
+  }
+  return line;
+}
+
+std::string human_duration(uint64_t nanoseconds) {
+  if (nanoseconds < 1000) return fmt::format("{} ns", nanoseconds);
+  constexpr std::array kUnits = {"us", "ms", "s"};
+  double value = static_cast<double>(nanoseconds) / 1000;
+  size_t unit = 0;
+  for (; value >= 999.5 && unit + 1 < kUnits.size(); ++unit) value /= 1000;
+  return fmt::format("{:.{}f} {}", value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0, kUnits[unit]);
+}
+
+std::string human_count(uint64_t count) {
+  std::string digits = std::to_string(count);
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return digits;
+}
+
+}  // namespace xraykit

@@ -1,0 +1,28 @@
+// Puts users' text (test, thread and function names) into other formats so that it stays text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace xraykit {
+
+// Bytes that are not UTF-8 become U+FFFD.
+std::string valid_utf8(std::string_view text);
+
+// A JSON string, quotes included.
+std::string json_string(std::string_view text);
+
+// A quoted CSV field that a spreadsheet will not run as a formula.
+std::string csv_field(std::string_view text);
+
+// One line that is safe on a terminal: valid UTF-8, with control characters written as \xNN.
+std::string printable(std::string_view text);
+
+// Three significant digits and a unit: "1.23 ms".
+std::string human_duration(uint64_t nanoseconds);
+
+// "1,234,567".
+std::string human_count(uint64_t count);
+
+}  // namespace xraykit

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/function.h"
+#include "model/notes.h"
+
+namespace xraykit {
+
+// An executable or shared library, as a recording names it.
+struct ModuleId {
+  std::filesystem::path path;
+  std::string build_id;  // Lower-case hex. Empty if the module had none, or to accept whatever is there.
+};
+
+// Names addresses from ELF and DWARF. Each module is read once and each function looked up once, however
+// many threads and recordings ask.
+class Symbolizer {
+ public:
+  // Files under `project_root` are named relative to it.
+  explicit Symbolizer(std::filesystem::path project_root = {});
+  ~Symbolizer();
+
+  // For each link-time address, the function that holds it. One with no name becomes "module+0xoffset".
+  // A missing, stripped or relinked module adds a note; a relinked one names nothing.
+  std::vector<FunctionRef> resolve(const ModuleId& module, std::span<const uint64_t> addresses, Notes& notes);
+
+ private:
+  struct Modules;
+  std::unique_ptr<Modules> modules_;
+};
+
+}  // namespace xraykit

@@ -1,0 +1,15 @@
+# Also builds on its own, with no library at all: that is how a cross compiler gets its runtime.
+cmake_minimum_required(VERSION 3.20)
+project(XRayKitRuntime LANGUAGES CXX)
+
+# Hooks run between a caller and its callee, so no outside flag may instrument or vectorise them.
+set(CMAKE_CXX_FLAGS "")
+file(STRINGS compile_flags.txt flags)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(xraykit_runtime STATIC ${sources})
+target_compile_options(xraykit_runtime PRIVATE ${flags})
+target_include_directories(xraykit_runtime PRIVATE ..)
+set_target_properties(xraykit_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib/xraykit")
+
+install(TARGETS xraykit_runtime DESTINATION lib/xraykit)
+install(DIRECTORY include/ DESTINATION include OPTIONAL)

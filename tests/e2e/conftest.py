@@ -1,0 +1,16 @@
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import tools  # noqa: E402
+
+
+def pytest_collection_modifyitems(config, items):
+    if not tools.ALL:
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+@pytest.fixture(params=tools.COMPILERS, scope="session")
+def compiler(request):
+    return request.param
