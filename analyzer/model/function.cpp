@@ -6,12 +6,12 @@ FunctionRef named_function(std::string name, Function::Kind kind) {
   return std::make_shared<Function>(Function{.symbol = name, .name = std::move(name), .kind = kind});
 }
 
-size_t FunctionTable::Identity::operator()(const Function* function) const {
+size_t FunctionTable::IdentityHash::operator()(const Function* function) const {
   const std::hash<std::string> hash;
   return hash(function->symbol) + (function->local ? hash(function->file) : 0);
 }
 
-bool FunctionTable::Identity::operator()(const Function* a, const Function* b) const {
+bool FunctionTable::SameIdentity::operator()(const Function* a, const Function* b) const {
   return a == b || (a->symbol == b->symbol && a->kind == b->kind && a->local == b->local &&
                     (!a->local || a->file == b->file));
 }

@@ -47,13 +47,15 @@ class FunctionTable {
   size_t size() const { return functions_.size(); }
 
  private:
-  struct Identity {
+  struct IdentityHash {
     size_t operator()(const Function* function) const;
+  };
+  struct SameIdentity {
     bool operator()(const Function* a, const Function* b) const;
   };
 
   std::vector<FunctionRef> functions_;
-  tsl::robin_map<const Function*, FunctionId, Identity, Identity,
+  tsl::robin_map<const Function*, FunctionId, IdentityHash, SameIdentity,
                  std::allocator<std::pair<const Function*, FunctionId>>, /*StoreHash=*/true>
       ids_;
 };

@@ -1,0 +1,1 @@
+"""Benchmarks. Each module has run(scratch, quick), which returns rows; scripts/bench prints them."""
