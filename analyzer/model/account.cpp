@@ -9,6 +9,7 @@ void add_calls(FunctionAccount& row, const CallStats& stats, uint64_t self) {
   row.count += stats.count;
   row.timed += stats.timed;
   row.unfinished += stats.unfinished;
+  row.estimated |= stats.timed < stats.count;
   row.self += self;
   row.net_self += self - std::min(self, stats.overhead);
   row.min = std::min(row.min, stats.min);
@@ -23,6 +24,8 @@ void add_tree(std::vector<FunctionAccount>& rows, std::vector<uint32_t>& open, c
               const CallTree::Node& node = tree[id];
               FunctionAccount& row = rows[node.function];
               add_calls(row, node.stats, self[id]);
+              if (node.parent != CallTree::kRoot && node.stats.timed < node.stats.count)
+                rows[tree[node.parent].function].estimated = true;
               net_total[id] += self[id] - std::min(self[id], node.stats.overhead);
               net_total[node.parent] += net_total[id];
               if (--open[node.function] != 0) return;

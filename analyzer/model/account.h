@@ -17,6 +17,7 @@ struct FunctionAccount {
   uint64_t net_self = 0;   // Self time less the tracer's estimated cost.
   uint64_t net_total = 0;  // Likewise, for the function and its callees.
   uint64_t min = 0, p50 = 0, p90 = 0, p99 = 0, max = 0;
+  bool estimated = false;  // Its calls or its callees' were sampled, so its self time is an estimate.
 
   bool sampled() const { return timed < count; }
 };

@@ -40,6 +40,9 @@ class CallTree {
 
   // The node for `function` called from `parent`, added if it is new.
   NodeId child(NodeId parent, FunctionId function);
+  bool has_child(NodeId parent, FunctionId function) const {
+    return children_.contains(uint64_t{parent} << 32 | function);
+  }
   NodeId intern_path(std::span<const FunctionId> leaf_to_root);
   std::vector<FunctionId> expand_path(NodeId node) const;  // Leaf to root.
 

@@ -6,6 +6,11 @@ FunctionRef named_function(std::string name, Function::Kind kind) {
   return std::make_shared<Function>(Function{.symbol = name, .name = std::move(name), .kind = kind});
 }
 
+const FunctionRef& folded_function() {
+  static const FunctionRef function = named_function("[folded calls]", Function::Kind::kFolded);
+  return function;
+}
+
 size_t FunctionTable::IdentityHash::operator()(const Function* function) const {
   const std::hash<std::string> hash;
   return hash(function->symbol) + (function->local ? hash(function->file) : 0);

@@ -35,6 +35,9 @@ using FunctionRef = std::shared_ptr<const Function>;
 // A function that is only a name.
 FunctionRef named_function(std::string name, Function::Kind kind);
 
+// The one function of Kind::kFolded.
+const FunctionRef& folded_function();
+
 class FunctionTable {
  public:
   // The id of the function with this identity, added if it is new.

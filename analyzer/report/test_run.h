@@ -6,11 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "model/run.h"
 #include "read/recording.h"
 
 namespace xraykit {
-
-enum class TestStatus : uint8_t { kUnknown, kPassed, kFailed, kSkipped };
 
 struct TestRun {
   std::string name;

@@ -1,0 +1,91 @@
+#include "model/profile_sum.h"
+
+namespace xraykit {
+namespace {
+
+// The second half of the tree is kept for paths that took this long, so that a late, slow test has room.
+constexpr uint64_t kLongPath = 1'000'000;
+
+}  // namespace
+
+ProfileSum::ProfileSum(NodeId node_limit) : node_limit_(node_limit) {
+  sum_.processes.push_back({.name = "all tests"});
+  sum_.threads.push_back({.name = "all threads"});
+}
+
+std::vector<FunctionId> ProfileSum::add(const Profile& profile) {
+  std::vector<FunctionId> ids = sum_.functions.intern_all(profile.functions);
+  for (FunctionId id = 0; id < profile.latencies.size(); ++id) sum_.latency(ids[id]) += profile.latencies[id];
+  for (const Thread& thread : profile.threads) {
+    add_tree(thread.tree, ids);
+    for (FoldedCalls calls : thread.folded) {
+      calls.caller = ids[calls.caller];
+      calls.callee = ids[calls.callee];
+      add_folded(calls);
+    }
+  }
+  sum_.notes += profile.notes;
+  return ids;
+}
+
+Profile ProfileSum::finish() && {
+  if (folded_calls_ != 0)
+    sum_.notes.add({"run_tree_folded",
+                    "calls are known in the whole run's call tree only by caller and callee; each test's own "
+                    "tree has their paths",
+                    folded_calls_});
+  return std::move(sum_);
+}
+
+void ProfileSum::add_tree(const CallTree& tree, std::span<const FunctionId> functions) {
+  CallTree& ours = sum_.threads.front().tree;
+  if (uint64_t{ours.size()} + tree.size() <= node_limit_ / 2)
+    ours.merge(tree, functions);
+  else
+    add_tree_folding(tree, functions);
+}
+
+bool ProfileSum::has_room_for(const CallStats& new_path) const {
+  return sum_.threads.front().tree.size() < (new_path.total >= kLongPath ? node_limit_ : node_limit_ / 2);
+}
+
+void ProfileSum::add_tree_folding(const CallTree& tree, std::span<const FunctionId> functions) {
+  constexpr NodeId kFoldedAway = UINT32_MAX;
+  CallTree& ours = sum_.threads.front().tree;
+  const FunctionId stand_in = sum_.functions.intern(folded_function());
+  const std::vector<uint64_t> self = tree.self_times();
+  std::vector<NodeId> places(tree.size(), CallTree::kRoot);
+  std::vector<uint32_t> open(functions.size());
+  const auto enter = [&](NodeId id) {
+    const CallTree::Node& node = tree[id];
+    const FunctionId function = functions[node.function];
+    const NodeId parent = places[node.parent];
+    const bool outermost = open[node.function]++ == 0;
+    if (parent == CallTree::kRoot ||
+        (parent != kFoldedAway && (has_room_for(node.stats) || ours.has_child(parent, function)))) {
+      places[id] = ours.child(parent, function);
+      ours[places[id]].stats += node.stats;
+      return;
+    }
+    places[id] = kFoldedAway;
+    if (parent != kFoldedAway) ours[ours.child(parent, stand_in)].stats.total += node.stats.total;
+    if (function == stand_in) return;
+    add_folded({functions[tree[node.parent].function], function, node.stats, self[id],
+                outermost ? node.stats.total : 0});
+    folded_calls_ += node.stats.count;
+  };
+  tree.walk(enter, [&](NodeId id) { --open[tree[id].function]; });
+}
+
+void ProfileSum::add_folded(const FoldedCalls& calls) {
+  std::vector<FoldedCalls>& folded = sum_.threads.front().folded;
+  const auto [entry, added] =
+      folded_by_edge_.try_emplace(uint64_t{calls.caller} << 32 | calls.callee, folded.size());
+  if (added) folded.push_back({.caller = calls.caller, .callee = calls.callee});
+  FoldedCalls& sum = folded[entry->second];
+  sum.stats += calls.stats;
+  sum.self += calls.self;
+  sum.outermost_total += calls.outermost_total;
+}
+
+}  // namespace xraykit

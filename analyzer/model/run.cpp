@@ -1,0 +1,53 @@
+#include "model/run.h"
+
+#include <algorithm>
+#include <array>
+
+namespace xraykit {
+namespace {
+
+void add_totals(Test& test, const Profile& profile, const Thread& thread) {
+  const auto add = [&](FunctionId function, const CallStats& stats, uint64_t self) {
+    if (profile.functions[function].kind == Function::Kind::kFolded) return;
+    test.calls += stats.count;
+    test.overhead += std::min(stats.overhead, self);
+  };
+  const std::vector<uint64_t> self = thread.tree.self_times();
+  for (NodeId id = 1; id < self.size(); ++id) add(thread.tree[id].function, thread.tree[id].stats, self[id]);
+  for (const FoldedCalls& calls : thread.folded) add(calls.callee, calls.stats, calls.self);
+  test.traced += thread.tree.total();
+}
+
+bool was_interrupted(const Process& process) {
+  return process.ending == Process::Ending::kAbrupt || process.ending == Process::Ending::kRunning;
+}
+
+}  // namespace
+
+std::string_view status_name(TestStatus status) {
+  constexpr std::array kNames = {"unknown", "passed", "failed", "skipped"};
+  return kNames.at(static_cast<size_t>(status));
+}
+
+std::string_view ending_name(Process::Ending ending) {
+  constexpr std::array kNames = {"unknown", "exit", "exec", "abrupt", "running"};
+  return kNames.at(static_cast<size_t>(ending));
+}
+
+void describe_test(Test& test, const Profile& profile, std::span<const FunctionId> run_functions) {
+  test.calls = test.traced = test.overhead = 0;
+  test.processes = profile.processes;
+  test.notes = profile.notes;
+  test.open_stacks.clear();
+  for (const Thread& thread : profile.threads) {
+    add_totals(test, profile, thread);
+    if (thread.open_stack.empty() || !was_interrupted(profile.processes[thread.process])) continue;
+    OpenStack& stack =
+        test.open_stacks.emplace_back(OpenStack{thread.process, thread.tid, thread.name, thread.open_stack});
+    for (Span& call : stack.calls) call.function = run_functions[call.function];
+  }
+  std::ranges::stable_sort(test.open_stacks, std::greater(),
+                           [](const OpenStack& stack) { return stack.calls.back().start; });
+}
+
+}  // namespace xraykit

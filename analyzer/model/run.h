@@ -1,0 +1,79 @@
+// A whole test run, as the summary, the page and `diff` see it. Times are nanoseconds.
+//
+// Ten thousand profiles do not fit in memory, so a Run holds their sum and a few facts about each test.
+// Whatever needs a test's own profile is handed it once, as it passes.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/profile.h"
+
+namespace xraykit {
+
+enum class TestStatus : uint8_t { kUnknown, kPassed, kFailed, kSkipped };
+
+// As reports spell them: "passed", "exit".
+std::string_view status_name(TestStatus status);
+std::string_view ending_name(Process::Ending ending);
+
+// Where one thread was when its process was killed, or is now if it still runs.
+struct OpenStack {
+  uint32_t process = 0;  // An index into Test::processes.
+  uint32_t tid = 0;
+  std::string thread_name;
+  std::vector<Span> calls;  // Outermost first, never empty. Functions are those of Run::profile.
+};
+
+struct Test {
+  std::string name;
+  std::string case_of;  // For a case split out of a binary's run, the name of the runner's test.
+  TestStatus status = TestStatus::kUnknown;
+  bool timed_out = false;
+  uint64_t duration = 0;  // Wall time. Cases that were split out are not counted again.
+  std::string directory;  // Relative to the report, and safe in a URL as it stands: "tests/parser".
+
+  // From its profile.
+  uint64_t calls = 0;
+  uint64_t traced = 0;    // Time inside traced calls, summed over threads.
+  uint64_t overhead = 0;  // The tracer's estimated part of `traced`.
+  std::vector<Process> processes;
+  std::vector<OpenStack> open_stacks;  // The thread that was active last comes first.
+  Notes notes;                         // With the cause, where there is no trace.
+
+  bool has_trace() const { return calls != 0 || traced != 0; }
+  // Death tests abort on purpose, so an open stack is news only in a test not known to have passed.
+  bool stopped_abruptly() const {
+    return !open_stacks.empty() && status != TestStatus::kPassed && status != TestStatus::kSkipped;
+  }
+};
+
+// The compilation, when it was traced.
+struct BuildTime {
+  struct Step {
+    std::string name;
+    uint64_t duration = 0;
+  };
+
+  uint64_t duration = 0;      // Wall time.
+  uint64_t busy = 0;          // Summed over parallel jobs.
+  std::vector<Step> slowest;  // Slowest first.
+  std::string trace;          // Its time trace, relative to the report.
+};
+
+struct Run {
+  std::vector<Test> tests;  // In the runner's order, each followed by its cases.
+  // The sum of all tests: exactly one thread, with no timeline. Its notes are all of the tests' and the
+  // run's.
+  Profile profile;
+  Notes notes;  // About the run as a whole.
+  std::optional<BuildTime> build;
+};
+
+// Fills in what `test` takes from its profile, whose function i is run_functions[i] in the run.
+void describe_test(Test& test, const Profile& profile, std::span<const FunctionId> run_functions);
+
+}  // namespace xraykit
