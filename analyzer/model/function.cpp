@@ -1,6 +1,13 @@
 #include "model/function.h"
 
+#include <array>
+
 namespace xraykit {
+
+std::string_view kind_name(Function::Kind kind) {
+  constexpr std::array kNames = {"code", "span", "test_case", "folded"};
+  return kNames.at(static_cast<size_t>(kind));
+}
 
 FunctionRef named_function(std::string name, Function::Kind kind) {
   return std::make_shared<Function>(Function{.symbol = name, .name = std::move(name), .kind = kind});

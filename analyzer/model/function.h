@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace xraykit {
@@ -28,6 +29,9 @@ struct Function {
   Kind kind = Kind::kCode;
   int32_t xray_id = 0;  // Its id in an XRay log, if it came from one.
 };
+
+// As reports spell it: "test_case".
+std::string_view kind_name(Function::Kind kind);
 
 // Shared, because a run names each function once and thousands of tests then refer to it.
 using FunctionRef = std::shared_ptr<const Function>;

@@ -21,6 +21,14 @@ void feed(Stream& stream, std::string_view& bytes) {
   bytes.remove_prefix(stream.avail_in);
 }
 
+std::unique_ptr<inflate_state> start_inflating() {
+  auto state = std::make_unique_for_overwrite<inflate_state>();
+  isal_inflate_init(state.get());
+  state->avail_in = 0;
+  state->crc_flag = ISAL_GZIP;
+  return state;
+}
+
 }  // namespace
 
 struct GzipEncoder::State {
@@ -55,10 +63,7 @@ void GzipEncoder::write(std::string_view bytes, bool last) {
 }
 
 std::string gunzip(std::string_view bytes, std::string_view source, size_t limit) {
-  const auto state = std::make_unique_for_overwrite<inflate_state>();
-  isal_inflate_init(state.get());
-  state->avail_in = 0;
-  state->crc_flag = ISAL_GZIP;
+  const auto state = start_inflating();
   std::string text;
   while (state->block_state != ISAL_BLOCK_FINISH) {
     if (text.size() > limit)
@@ -75,6 +80,17 @@ std::string gunzip(std::string_view bytes, std::string_view source, size_t limit
     text.resize(text.size() - state->avail_out);
   }
   return text;
+}
+
+std::string gunzip_head(std::string_view bytes, size_t size) {
+  const auto state = start_inflating();
+  std::string head(size, '\0');
+  feed(*state, bytes);
+  state->next_out = reinterpret_cast<uint8_t*>(head.data());
+  state->avail_out = static_cast<uint32_t>(size);
+  if (isal_inflate(state.get()) != ISAL_DECOMP_OK) return {};
+  head.resize(size - state->avail_out);
+  return head;
 }
 
 }  // namespace xraykit

@@ -28,4 +28,7 @@ inline bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b
 // Throws, naming `source`, if the data is damaged or expands past `limit` bytes.
 std::string gunzip(std::string_view bytes, std::string_view source, size_t limit = size_t{2} << 30);
 
+// The first `size` bytes, or as many as can be had, to tell what a file holds.
+std::string gunzip_head(std::string_view bytes, size_t size);
+
 }  // namespace xraykit

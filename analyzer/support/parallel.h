@@ -12,4 +12,8 @@ unsigned worker_count();
 // The first exception stops the rest and is rethrown.
 void parallel_for(size_t count, const std::function<void(size_t index, unsigned worker)>& job);
 
+// Runs prepare(index) in parallel, and the step that each returns in order of index, one at a time. So
+// results add up alike in every run, and only a few wait in memory.
+void parallel_in_order(size_t count, const std::function<std::function<void()>(size_t index)>& prepare);
+
 }  // namespace xraykit

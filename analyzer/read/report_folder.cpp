@@ -1,0 +1,89 @@
+#include "read/report_folder.h"
+
+#include "formats/report.h"
+#include "model/profile_sum.h"
+#include "support/error.h"
+#include "support/mapped_file.h"
+#include "support/parallel.h"
+#include "support/text.h"
+
+namespace xraykit {
+namespace {
+
+namespace fs = std::filesystem;
+namespace names = formats::report;
+
+bool is_whole_report(const fs::path& path) {
+  return fs::is_regular_file(path / names::kSummaryJson) &&
+         (fs::exists(path / names::kMarker) || fs::exists(path / names::kSummaryText) ||
+          fs::is_directory(path / names::kTests));
+}
+
+size_t tree_and_timeline_size(const Profile& profile) {
+  size_t size = 0;
+  for (const Thread& thread : profile.threads) size += thread.tree.size() + thread.timeline.size();
+  return size;
+}
+
+// What is left of a test whose calls were added to a sum: its processes, and where they stopped.
+void keep_only_open_stacks(Profile& profile) {
+  profile.latencies.clear();
+  profile.notes = {};
+  std::erase_if(profile.threads, [](const Thread& thread) { return thread.open_stack.empty(); });
+  for (Thread& thread : profile.threads)
+    thread = {
+        .process = thread.process, .tid = thread.tid, .name = thread.name, .open_stack = thread.open_stack};
+}
+
+}  // namespace
+
+bool is_report(const fs::path& path) {
+  if (fs::is_regular_file(path)) return is_profile_json(MappedFile(path).bytes());
+  return is_whole_report(path) || fs::is_regular_file(path / names::kProfile);
+}
+
+ReportFolder::ReportFolder(fs::path path) : path_(std::move(path)) {
+  if (!fs::exists(path_)) throw file_error("open", path_);
+  if (!is_report(path_))
+    throw Error("'{}' is not a report: it has no {}. Name a report folder, or make one with 'xraykit report'",
+                printable(path_.native()), names::kSummaryJson);
+  if (is_whole_report(path_)) {
+    index_ = read_summary_json(path_ / names::kSummaryJson);
+    return;
+  }
+  only_profile_ = fs::is_directory(path_) ? path_ / names::kProfile : path_;
+  index_.tests.push_back(read_profile_json(only_profile_).test);
+}
+
+TestProfile ReportFolder::read_test(size_t test) const {
+  return read_profile_json(only_profile_.empty() ? path_ / index_.tests[test].directory / names::kProfile
+                                                 : only_profile_);
+}
+
+Profile read_report_profile(const fs::path& path) {
+  constexpr size_t kMostKept = 2'000'000;
+  const ReportFolder report(path);
+  Profile whole = {.notes = report.index().notes};
+  ProfileSum rest;
+  size_t kept = 0, summed_tests = 0;
+  parallel_in_order(report.index().tests.size(), [&](size_t test) {
+    return [&, profile = report.read_test(test).profile]() mutable {
+      if (kept < kMostKept) {
+        kept += tree_and_timeline_size(profile);
+      } else {
+        ++summed_tests;
+        rest.add(profile);
+        keep_only_open_stacks(profile);
+      }
+      whole.append(std::move(profile));
+    };
+  });
+  if (summed_tests == 0) return whole;
+  whole.append(std::move(rest).finish());
+  whole.notes.add({"tests_summed",
+                   "tests are added up as one thread with no timeline; name a test's folder to see it alone",
+                   summed_tests});
+  return whole;
+}
+
+}  // namespace xraykit

@@ -1,0 +1,32 @@
+// A stored report as input: the whole folder, one test's folder, or one test's profile.
+#pragma once
+
+#include <filesystem>
+
+#include "read/profile_json.h"
+
+namespace xraykit {
+
+// Whether `path` is any of the three.
+bool is_report(const std::filesystem::path& path);
+
+class ReportFolder {
+ public:
+  explicit ReportFolder(std::filesystem::path path);
+
+  const std::filesystem::path& path() const { return path_; }
+  const ReportIndex& index() const { return index_; }
+  // Reads one of index().tests. Several threads may do so at once.
+  TestProfile read_test(size_t test) const;
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path only_profile_;  // Set when the input is one test.
+  ReportIndex index_;
+};
+
+// Every test's processes and threads in one profile, in nanoseconds. In a large report the later tests'
+// trees are added up in one more thread, and a note says so.
+Profile read_report_profile(const std::filesystem::path& path);
+
+}  // namespace xraykit

@@ -1,0 +1,119 @@
+#include "write/json_parts.h"
+
+#include <array>
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "support/text.h"
+
+namespace xraykit {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr size_t kLongestNumber = 20;
+
+std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+template <typename Items, typename Convert>
+Json array_of(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json note_value(const Note& note) {
+  return {{"key", note.key}, {"text", note.text}, {"count", note.count}, {"lower_bound", note.lower_bound}};
+}
+
+Json process_value(const Process& process) {
+  Json value = {{"name", process.name},
+                {"pid", process.pid},
+                {"parent_pid", process.parent_pid},
+                {"ending", ending_name(process.ending)},
+                {"start_ns", process.start},
+                {"end_ns", process.end},
+                {"instrumentation", process.instrumentation}};
+  if (!process.arguments.empty()) value["arguments"] = process.arguments;
+  return value;
+}
+
+Json verdict_value(const Test& test) {
+  Json value = {{"name", test.name},
+                {"status", status_name(test.status)},
+                {"timed_out", test.timed_out},
+                {"duration_ns", test.duration}};
+  if (!test.case_of.empty()) value["case_of"] = test.case_of;
+  return value;
+}
+
+Json open_stack_value(const OpenStack& stack, const Test& test, const FunctionTable& functions) {
+  constexpr size_t kMostCalls = 100;  // The profile has them all.
+  const std::span calls = std::span(stack.calls).last(std::min(stack.calls.size(), kMostCalls));
+  return {{"pid", test.processes[stack.process].pid},
+          {"tid", stack.tid},
+          {"thread", stack.thread_name},
+          {"depth", stack.calls.size()},
+          {"calls", array_of(calls, [&](const Span& call) { return functions[call.function].name; })}};
+}
+
+}  // namespace
+
+std::string notes_json(const Notes& notes) { return dump(array_of(notes.all(), note_value)); }
+
+std::string processes_json(const std::vector<Process>& processes) {
+  return dump(array_of(processes, process_value));
+}
+
+std::string verdict_json(const Test& test) { return dump(verdict_value(test)); }
+
+std::string test_json(const Test& test, const FunctionTable& run_functions) {
+  Json value = verdict_value(test);
+  value["directory"] = test.directory;
+  value["traced"] = test.has_trace();
+  value["calls"] = test.calls;
+  value["traced_ns"] = test.traced;
+  value["overhead_ns"] = test.overhead;
+  value["processes"] = array_of(test.processes, process_value);
+  value["open_stacks"] = array_of(
+      test.open_stacks, [&](const OpenStack& stack) { return open_stack_value(stack, test, run_functions); });
+  value["notes"] = array_of(test.notes.all(), note_value);
+  return dump(value);
+}
+
+std::string build_json(const BuildTime& build) {
+  const auto step_value = [](const BuildTime::Step& step) {
+    return Json{{"name", step.name}, {"duration_ns", step.duration}};
+  };
+  return dump({{"duration_ns", build.duration},
+               {"busy_ns", build.busy},
+               {"slowest", array_of(build.slowest, step_value)},
+               {"trace", build.trace}});
+}
+
+void write_member(Output& out, std::string_view key, std::string_view text) {
+  out.write(key);
+  out.write(json_string(text));
+}
+
+void write_member(Output& out, std::string_view key, uint64_t number) {
+  std::array<char, kLongestNumber> digits;
+  out.write(key);
+  out.write({digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr});
+}
+
+void write_numbers(Output& out, std::initializer_list<uint64_t> numbers) {
+  constexpr size_t kMostNumbers = 12;
+  if (numbers.size() > kMostNumbers) throw std::logic_error("too many numbers for one row");
+  std::array<char, kMostNumbers*(kLongestNumber + 1) + 1> row;
+  char* end = row.data();
+  for (const uint64_t number : numbers) {
+    *end++ = ',';
+    end = std::to_chars(end, end + kLongestNumber, number).ptr;
+  }
+  *end++ = ']';
+  row.front() = '[';
+  out.write({row.data(), end});
+}
+
+}  // namespace xraykit

@@ -1,0 +1,40 @@
+// The report folder's names and versions. docs/report.md describes each file's members.
+//
+// People store reports, so every later release reads them. Readers skip the members, the trailing array
+// items and the names of kinds that they do not know: adding one of those needs no new version.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace xraykit::formats::report {
+
+inline constexpr uint64_t kVersion = 1;
+
+// Allows a folder to be replaced. Readers do not need it, as artefact stores drop hidden files.
+inline constexpr std::string_view kMarker = ".xraykit-report";
+inline constexpr std::string_view kPreviousSuffix = ".previous";
+
+inline constexpr std::string_view kPage = "index.html";
+inline constexpr std::string_view kSummaryText = "summary.txt";
+inline constexpr std::string_view kSummaryJson = "summary.json";
+inline constexpr std::string_view kBuildTrace = "build-trace.json.gz";
+inline constexpr std::string_view kTests = "tests";
+
+// In each test's folder.
+inline constexpr std::string_view kAccountText = "account.txt";
+inline constexpr std::string_view kAccountJson = "account.json";
+inline constexpr std::string_view kStacks = "stacks.txt";
+inline constexpr std::string_view kTrace = "trace.json.gz";
+inline constexpr std::string_view kTimeTrace = "time-trace.json";
+inline constexpr std::string_view kProfile = "profile.json.gz";
+
+// The "format" member of a profile. Its bulk is arrays of numbers, with times in nanoseconds:
+//   a function's "latency"    [duration, calls]
+//   a thread's "nodes"        [parent, function, STATS], numbered from 1; parent 0 is the root
+//   "folded"                  [caller, callee, STATS, self, outermost total]
+//   "timeline", "open_stack"  [start, duration, function, depth]
+// where STATS is count, timed, unfinished, total, overhead, min, max, and min > max if no call was timed.
+inline constexpr std::string_view kProfileFormat = "xraykit-profile";
+
+}  // namespace xraykit::formats::report
