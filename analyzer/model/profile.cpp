@@ -5,6 +5,21 @@
 #include "formats/histogram.h"
 
 namespace xraykit {
+namespace {
+
+void renumber_functions(Thread& thread, std::span<const FunctionId> ids) {
+  CallTree renamed;
+  renamed.merge(thread.tree, ids);
+  thread.tree = std::move(renamed);
+  for (FoldedCalls& calls : thread.folded) {
+    calls.caller = ids[calls.caller];
+    calls.callee = ids[calls.callee];
+  }
+  for (auto* spans : {&thread.timeline, &thread.open_stack})
+    for (Span& span : *spans) span.function = ids[span.function];
+}
+
+}  // namespace
 
 Histogram& Profile::latency(FunctionId function) {
   if (function >= latencies.size()) latencies.resize(function + 1);
@@ -27,19 +42,20 @@ void Profile::append(Profile other) {
   for (FunctionId id = 0; id < other.latencies.size(); ++id) latency(ids[id]) += other.latencies[id];
   for (Thread& thread : other.threads) {
     thread.process += static_cast<uint32_t>(processes.size());
-    CallTree renamed;
-    renamed.merge(thread.tree, ids);
-    thread.tree = std::move(renamed);
-    for (FoldedCalls& calls : thread.folded) {
-      calls.caller = ids[calls.caller];
-      calls.callee = ids[calls.callee];
-    }
-    for (auto* spans : {&thread.timeline, &thread.open_stack})
-      for (Span& span : *spans) span.function = ids[span.function];
+    renumber_functions(thread, ids);
     threads.push_back(std::move(thread));
   }
   processes.insert(processes.end(), other.processes.begin(), other.processes.end());
   notes += other.notes;
+}
+
+void Profile::replace_functions(std::span<const FunctionRef> replacements) {
+  functions = {};
+  std::vector<FunctionId> ids;
+  for (const FunctionRef& function : replacements) ids.push_back(functions.intern(function));
+  const std::vector<Histogram> old_latencies = std::exchange(latencies, {});
+  for (FunctionId id = 0; id < old_latencies.size(); ++id) latency(ids[id]) += old_latencies[id];
+  for (Thread& thread : threads) renumber_functions(thread, ids);
 }
 
 CallTree Profile::combined_tree() const {

@@ -74,6 +74,8 @@ struct Profile {
   Histogram& latency(FunctionId function);
   // Takes in the processes and threads of `other` as they are. Differing rates become nanoseconds.
   void append(Profile other);
+  // Puts replacements[i] in the place of function i. Those of one identity become one function.
+  void replace_functions(std::span<const FunctionRef> replacements);
   // All threads' calls in one tree.
   CallTree combined_tree() const;
   // Rescales every time. With an unknown rate, a tick is taken as a nanosecond and a note says so.

@@ -1,0 +1,104 @@
+#include "model/library_folding.h"
+
+#include <algorithm>
+
+#include "model/readable_name.h"
+
+namespace xraykit {
+namespace {
+
+// Matched inside "/" + file, so that they hold for vendored copies too.
+constexpr std::string_view kLibraryPaths[] = {"/include/c++/",       "/libstdc++-v3/",
+                                              "/libcxx/include/",    "/lib/clang/",
+                                              "/lib/gcc/",           "-linux-gnu/bits/",
+                                              "/usr/include/bits/",  "/include/gtest/",
+                                              "/include/gmock/",     "/src/gtest",
+                                              "/src/gmock",          "/doctest.h",
+                                              "/doctest/parts/",     "/src/catch2/",
+                                              "/include/catch2/",    "/catch.hpp",
+                                              "/catch_amalgamated.", "/boost/test/",
+                                              "/boost/ut.hpp",       "/include/cppunit/",
+                                              "/CppUTest/",          "/include/benchmark/benchmark.h",
+                                              "/src/unity.c",        "/cmocka.c",
+                                              "/include/xraykit/"};
+
+constexpr std::string_view kLibraryNamespaces[] = {
+    "std::",    "__gnu_cxx::",        "__gnu_debug::",       "__cxxabiv1::",
+    "__pstl::", "__gthread_",         "testing::",           "doctest::",
+    "Catch::",  "boost::unit_test::", "boost::test_tools::", "CppUnit::"};
+
+bool is_library_file(const std::string& file) {
+  const std::string path = "/" + file;
+  return std::ranges::any_of(kLibraryPaths,
+                             [&](std::string_view part) { return path.find(part) != path.npos; });
+}
+
+bool is_library_name(const std::string& name) {
+  const std::string qualified = short_name(name);  // The return type is no evidence.
+  return std::ranges::any_of(kLibraryNamespaces,
+                             [&](std::string_view scope) { return qualified.starts_with(scope); });
+}
+
+// These calls have no path, so only a direct call from project code can be folded.
+void fold_pathless_calls(std::vector<FoldedCalls>& folded, const std::vector<bool>& library) {
+  for (FoldedCalls& calls : folded)
+    if (library[calls.callee] && !library[calls.caller])
+      calls = {.caller = calls.caller,
+               .callee = calls.caller,
+               .stats = {.overhead = calls.stats.overhead},
+               .self = calls.self};
+}
+
+}  // namespace
+
+bool is_library(const Function& function) {
+  if (function.kind != Function::Kind::kCode) return false;
+  return function.file.empty() ? is_library_name(function.name) : is_library_file(function.file);
+}
+
+std::vector<bool> library_functions(const FunctionTable& functions) {
+  std::vector<bool> library(functions.size());
+  for (FunctionId id = 0; id < functions.size(); ++id) library[id] = is_library(functions[id]);
+  return library;
+}
+
+CallTree fold_library(const CallTree& tree, const std::vector<bool>& library) {
+  const std::vector<uint64_t> self = tree.self_times();
+  CallTree folded;
+  std::vector<NodeId> owner(tree.size(), CallTree::kRoot);
+  for (NodeId id = 1; id < tree.size(); ++id) {
+    const CallTree::Node& node = tree[id];
+    const bool stays = !library[node.function] || node.parent == CallTree::kRoot;
+    owner[id] = stays ? folded.child(owner[node.parent], node.function) : owner[node.parent];
+    CallStats stats = stays ? node.stats : CallStats{};
+    stats.overhead = std::min(node.stats.overhead, self[id]);  // So that net times add up as before.
+    folded[owner[id]].stats += stats;
+  }
+  return folded;
+}
+
+std::vector<Span> fold_library(std::span<const Span> spans, const std::vector<bool>& library) {
+  std::vector<Span> kept;
+  std::vector<uint32_t> open;  // The original depths of the kept calls around this one.
+  for (Span span : spans) {
+    while (!open.empty() && open.back() >= span.depth) open.pop_back();
+    if (library[span.function] && !open.empty()) continue;
+    open.push_back(span.depth);
+    span.depth = static_cast<uint32_t>(open.size() - 1);
+    kept.push_back(span);
+  }
+  return kept;
+}
+
+void fold_library(Profile& profile) { fold_library(profile, library_functions(profile.functions)); }
+
+void fold_library(Profile& profile, const std::vector<bool>& library) {
+  for (Thread& thread : profile.threads) {
+    thread.tree = fold_library(thread.tree, library);
+    thread.timeline = fold_library(thread.timeline, library);
+    thread.open_stack = fold_library(thread.open_stack, library);
+    fold_pathless_calls(thread.folded, library);
+  }
+}
+
+}  // namespace xraykit
