@@ -115,7 +115,7 @@ def open_in_speedscope(path: Path, browser: Browser | None = None) -> dict[str, 
         return window.refusal || text.match(/Something went wrong/)?.[0] || text.match(/Sandwich/)?.[0];"""))
     assert outcome == "Sandwich", f"speedscope refused {path}: {outcome} {browser.console_errors()}"
     browser.find("body").send_keys("3")
-    browser.find("tbody tr")
-    rows = script("return [...document.querySelectorAll('tbody tr')].map("
+    browser.find("table > tr")
+    rows = script("return [...document.querySelectorAll('table > tr')].map("
                   "row => [...row.cells].map(cell => cell.textContent))")
     return {row[2]: SpeedscopeRow(row[0], row[1]) for row in rows if len(row) == 3}
