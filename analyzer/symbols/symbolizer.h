@@ -23,16 +23,20 @@ struct ModuleId {
 class Symbolizer {
  public:
   // Files under `project_root` are named relative to it.
-  explicit Symbolizer(std::filesystem::path project_root = {});
+  explicit Symbolizer(const std::filesystem::path& project_root = {});
   ~Symbolizer();
 
   // For each link-time address, the function that holds it. One with no name becomes "module+0xoffset".
-  // A missing, stripped or relinked module adds a note; a relinked one names nothing.
+  // A missing, stripped or relinked module adds a note; a relinked one names nothing. Without DWARF,
+  // `line` is 0, and `file` is empty or, for a static function, what the symbol table says.
   std::vector<FunctionRef> resolve(const ModuleId& module, std::span<const uint64_t> addresses, Notes& notes);
 
  private:
   struct Modules;
   std::unique_ptr<Modules> modules_;
 };
+
+// Whether resolve() found no name for it.
+bool is_unnamed(const Function& function);
 
 }  // namespace xraykit

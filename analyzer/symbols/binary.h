@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "symbols/line_table.h"
+#include "symbols/symbol_table.h"
+#include "symbols/symbolizer.h"
+
+namespace xraykit {
+
+// One module's symbols and lines, from its own file or a separate debug file. For one thread at a time.
+class Binary {
+ public:
+  // Whatever keeps its functions from being named goes into `notes`.
+  Binary(const ModuleId& module, Notes& notes);
+
+  std::span<const Symbol> symbols() const { return symbols_ ? symbols_->all() : std::span<const Symbol>(); }
+
+  // The source function whose code holds `address`: all but its `name`, and `file` as it was compiled.
+  std::optional<Function> describe(uint64_t address);
+
+ private:
+  SourceLocation locate(const Symbol& symbol);
+  const Symbol& original_of(const Symbol& symbol);
+  bool has_internal_linkage(const Symbol& symbol);
+  size_t earlier_twins(const Symbol& symbol);
+
+  std::optional<ElfFile> file_;
+  std::optional<SymbolTable> symbols_;
+  std::optional<LineTable> lines_;
+};
+
+}  // namespace xraykit

@@ -1,0 +1,15 @@
+// C++ names, spelled as LLVM's tools spell them. Anything else comes back unchanged.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace xraykit {
+
+// "int ns::Box<int>::get<long>(long) const".
+std::string demangle(std::string_view symbol);
+
+// No return type, parameters or ABI tags: "ns::Box<int>::get<long>".
+std::string qualified_name(std::string_view symbol);
+
+}  // namespace xraykit

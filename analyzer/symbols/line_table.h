@@ -1,0 +1,40 @@
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "symbols/elf_file.h"
+
+namespace xraykit {
+
+struct SourceLocation {
+  std::string file;
+  uint32_t line = 0;  // 0 if unknown.
+  uint32_t column = 0;
+};
+
+// Reads DWARF line tables, each when it is first needed. They stay in the binary under split DWARF, and
+// cost far less to read than the tree of declarations.
+class LineTable {
+ public:
+  explicit LineTable(const ElfFile& file);
+
+  // Where the function that starts at `begin` is defined, whatever is inlined at its start.
+  SourceLocation function_at(uint64_t begin) const;
+
+ private:
+  struct Range {
+    uint64_t begin;
+    uint64_t end;
+    Dwarf_Die unit;
+  };
+
+  std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
+  std::vector<Range> ranges_;  // Our own index, by address: clang emits no .debug_aranges.
+};
+
+}  // namespace xraykit

@@ -1,0 +1,103 @@
+#include "symbols/symbolizer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <unordered_map>
+
+#include "support/project_paths.h"
+#include "symbols/binary.h"
+#include "symbols/demangle.h"
+
+namespace xraykit {
+namespace {
+
+// Parsed tables take megabytes for each binary, so only those used last stay open. Answers are all kept.
+constexpr size_t kOpenBinaries = 32;
+constexpr std::string_view kOffsetMark = "+0x";
+
+struct Module {
+  std::mutex mutex;
+  std::weak_ptr<Binary> binary;
+  Notes notes;
+  std::unordered_map<uint64_t, FunctionRef> by_address;
+};
+
+}  // namespace
+
+struct Symbolizer::Modules {
+  explicit Modules(const std::filesystem::path& project_root) : paths(project_root) {}
+
+  Module& find(const ModuleId& id) {
+    const std::lock_guard lock(mutex);
+    return modules[{id.path.native(), id.build_id}];
+  }
+
+  // The caller holds the module's lock.
+  std::shared_ptr<Binary> open(const ModuleId& id, Module& module) {
+    std::shared_ptr<Binary> binary = module.binary.lock();
+    if (!binary) module.binary = binary = std::make_shared<Binary>(id, module.notes);
+    const std::lock_guard lock(mutex);
+    std::erase(recent, binary);
+    recent.push_back(binary);
+    if (recent.size() > kOpenBinaries) recent.pop_front();
+    return binary;
+  }
+
+  // Test binaries have most functions in common; each is demangled and stored once.
+  FunctionRef share(Function function) {
+    const std::lock_guard lock(mutex);
+    function.file = paths.shorten(function.file);
+    const auto [first, last] = functions.equal_range(function.symbol);
+    const auto place = [](const Function& f) { return std::tie(f.file, f.line, f.column, f.local); };
+    for (auto known = first; known != last; ++known)
+      if (place(*known->second) == place(function)) return known->second;
+    function.name = demangle(function.symbol);
+    const auto shared = std::make_shared<const Function>(std::move(function));
+    return functions.emplace(shared->symbol, shared)->second;
+  }
+
+  std::mutex mutex;
+  ProjectPaths paths;
+  std::map<std::pair<std::string, std::string>, Module> modules;
+  std::deque<std::shared_ptr<Binary>> recent;
+  std::unordered_multimap<std::string_view, FunctionRef> functions;
+};
+
+Symbolizer::Symbolizer(const std::filesystem::path& project_root)
+    : modules_(std::make_unique<Modules>(project_root)) {}
+
+Symbolizer::~Symbolizer() = default;
+
+std::vector<FunctionRef> Symbolizer::resolve(const ModuleId& id, std::span<const uint64_t> addresses,
+                                             Notes& notes) {
+  Module& module = modules_->find(id);
+  const std::lock_guard lock(module.mutex);
+  std::shared_ptr<Binary> binary;
+  std::vector<FunctionRef> functions;
+  functions.reserve(addresses.size());
+  for (const uint64_t address : addresses) {
+    FunctionRef& known = module.by_address[address];
+    if (!known) {
+      if (!binary) binary = modules_->open(id, module);
+      std::optional<Function> found = binary->describe(address);
+      if (!found)
+        found = {.symbol = fmt::format("{}{}{:x}", id.path.filename().native(), kOffsetMark, address),
+                 .file = id.path,
+                 .local = true};
+      known = modules_->share(std::move(*found));
+    }
+    functions.push_back(known);
+  }
+  notes += module.notes;
+  return functions;
+}
+
+bool is_unnamed(const Function& function) {
+  return function.kind == Function::Kind::kCode && function.symbol.find(kOffsetMark) != std::string::npos;
+}
+
+}  // namespace xraykit
