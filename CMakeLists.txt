@@ -15,6 +15,14 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${XRA
 
 add_subdirectory(runtime)
 add_subdirectory(analyzer)
+
+# The build tree is laid out as an install is, so its bin/xraykit works in place.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/xraykit")
+foreach(part cmake formats runtime)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${part}" "${PROJECT_BINARY_DIR}/share/xraykit/${part}" SYMBOLIC)
+  install(DIRECTORY ${part} DESTINATION share/xraykit OPTIONAL)
+endforeach()
+
 if(XRAYKIT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

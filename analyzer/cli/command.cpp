@@ -9,9 +9,7 @@
 #include "formats/quantity.h"
 #include "formats/spelling.h"
 #include "support/error.h"
-
-// libiberty.h declares basename in a way that clashes with C++'s <string.h>.
-extern "C" void expandargv(int* argc, char*** argv);
+#include "support/response_files.h"
 
 namespace xraykit {
 namespace {
@@ -69,14 +67,14 @@ std::string checked_value(const Option& option, const char* given) {
 }  // namespace
 
 Arguments parse_arguments(const Command& command, std::vector<std::string> words) {
+  if (command.operand_style == Command::Operands::kMixed) words = expand_response_files(std::move(words));
   words.insert(words.begin(), command.name);
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
   for (std::string& word : words) pointers.push_back(word.data());
   pointers.push_back(nullptr);
-  int argc = static_cast<int>(words.size());
+  const int argc = static_cast<int>(words.size());
   char** argv = pointers.data();
-  if (command.operand_style == Command::Operands::kMixed) expandargv(&argc, &argv);
 
   const GetoptTable table(command);
   Arguments arguments;

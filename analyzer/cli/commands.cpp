@@ -3,10 +3,13 @@
 namespace xraykit {
 
 // Each is defined in the file of its name under commands/.
+Command cc_command();
+Command stage_runtime_command();
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands = {
       // Building and running.
+      cc_command(),
 
       // Reports.
 
@@ -15,6 +18,7 @@ const std::vector<Command>& all_commands() {
       // The compiler's time.
 
       // Run by our own hooks.
+      stage_runtime_command(),
   };
   return commands;
 }

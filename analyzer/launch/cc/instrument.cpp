@@ -1,0 +1,96 @@
+#include "launch/cc/instrument.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "launch/cc/flag_table.h"
+#include "launch/cc/invocation.h"
+#include "launch/cc/toolchain.h"
+#include "launch/installation.h"
+#include "support/error.h"
+#include "support/mapped_file.h"
+
+namespace xraykit {
+namespace {
+
+using Link = Invocation::Link;
+
+Words sanitizer_flags(const FlagTable& table, const Target& target, const Words& sanitizers) {
+  Words flags;
+  for (const std::string& sanitizer : sanitizers) flags += table.flags("sanitize-" + sanitizer, target);
+  return flags;
+}
+
+Words xray_flags(const FlagTable& table, const Target& target, const Invocation& invocation) {
+  const Words instrument = table.flags("instrument", target);
+  if (instrument.empty())
+    throw Error(
+        "cannot instrument with '{}': that takes clang or GCC, compiling for 64-bit Linux on x86-64 or "
+        "AArch64. Use one of those, or set SANITIZER=off.",
+        fmt::join(Words{invocation.compiler} + invocation.target_flags, " "));
+  if (target.compiler == "clang" && target.major_version < 14)
+    throw Error("cannot instrument with clang {}; use clang 14 or later", target.major_version);
+
+  Words flags;
+  if (invocation.link != Link::kNone) {
+    flags += table.flags("link", target);
+    flags += table.flags(target.major_version <= 16 ? "one-step-to-16" : "one-step", target);
+  }
+  if (invocation.link == Link::kExecutable) flags += table.flags("link-executable", target);
+  if (invocation.compiles && !invocation.opts_out) flags += instrument;
+  return flags;
+}
+
+// Where there are no sleds, XRay's on and off flags still mean on and off.
+void drop_xray_switches(Words& arguments, const Target& target) {
+  if (target.compiler == "clang" && target.processor == "x86_64") return;
+  std::erase(arguments, "-fxray-instrument");
+  std::erase(arguments, "-fno-xray-instrument");
+}
+
+// The archive follows the user's inputs, which may call into it, and precedes libc. -Xlinker keeps it from a
+// -x.
+void add_runtime(Words& arguments, const Toolchain& toolchain, const Invocation& invocation) {
+  const Words inputs = {"-Xlinker", toolchain.analyzer_path_object(), "-Xlinker",
+                        toolchain.runtime_archive()};
+  auto position = arguments.end();
+  if (const auto libc = std::find(arguments.rbegin(), arguments.rend(), "-lc");
+      !invocation.default_libc && libc != arguments.rend())
+    position = std::prev(libc.base());
+  arguments.insert(position, inputs.begin(), inputs.end());
+}
+
+// Clang warns of flags that a step does not use, and ours must never trip a -Werror.
+Words without_warnings(const Words& flags, const Target& target) {
+  if (target.compiler != "clang" || target.major_version < 14) return flags;
+  return Words{"--start-no-unused-arguments"} + flags + Words{"--end-no-unused-arguments"};
+}
+
+}  // namespace
+
+Words instrumented_command(const Words& command, std::string_view sanitizer) {
+  const std::filesystem::path runtime = runtime_source_directory();
+  const FlagTable table(MappedFile(runtime / "instrument_flags.txt").bytes());
+  Words sanitizers = table.parse_switch(sanitizer);
+  const bool xray = std::erase(sanitizers, "xray") != 0;
+
+  const Invocation invocation = parse_invocation(command);
+  if (invocation.freestanding || (!invocation.compiles && invocation.link == Link::kNone)) return command;
+
+  const Toolchain toolchain(Words{invocation.compiler} + invocation.target_flags);
+  const Target& target = toolchain.target();
+  Words ours = sanitizer_flags(table, target, sanitizers);
+  if (invocation.compiles) ours += {"-isystem", runtime / "include"};
+
+  Words arguments = invocation.arguments;
+  drop_xray_switches(arguments, target);
+  if (!sanitizers.empty() && invocation.link == Link::kSharedLibrary)
+    arguments += table.flags("link-sanitized-library", target);
+  if (xray) ours += xray_flags(table, target, invocation);
+  if (xray && invocation.link != Link::kNone) add_runtime(arguments, toolchain, invocation);
+  // Ours come first, so that the user's own threshold or -g level wins.
+  return invocation.launchers + Words{invocation.compiler} + without_warnings(ours, target) + arguments;
+}
+
+}  // namespace xraykit

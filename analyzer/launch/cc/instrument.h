@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "launch/cc/words.h"
+
+namespace xraykit {
+
+// A compiler command with our flags and runtime added. `sanitizer` is a value of SANITIZER.
+Words instrumented_command(const Words& command, std::string_view sanitizer);
+
+}  // namespace xraykit

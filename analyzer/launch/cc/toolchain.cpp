@@ -1,0 +1,124 @@
+#include "launch/cc/toolchain.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "launch/cc/cache.h"
+#include "launch/installation.h"
+#include "support/error.h"
+#include "support/mapped_file.h"
+#include "support/output.h"
+#include "support/parallel.h"
+
+namespace xraykit {
+namespace {
+
+namespace fs = std::filesystem;
+
+#if defined(__x86_64__)
+constexpr std::string_view kNativeProcessor = "x86_64";
+#elif defined(__aarch64__)
+constexpr std::string_view kNativeProcessor = "aarch64";
+#else
+constexpr std::string_view kNativeProcessor = "other";
+#endif
+
+fs::path find_program(const std::string& name) {
+  const char* path = std::getenv("PATH");
+  const bool is_path = name.find('/') != std::string::npos;
+  for (const fs::path directory :
+       is_path ? Words{"."} : split_words(path != nullptr ? path : "/usr/bin:/bin", ":")) {
+    if (access((directory / name).c_str(), X_OK) == 0 && is_regular_file(directory / name))
+      return canonical(directory / name);
+  }
+  throw Error("cannot find the compiler '{}'; install it, or give its path", name);
+}
+
+// A wrapper such as mpicc can start another compiler each time, so its answer is not kept.
+bool is_compiler_itself(const fs::path& program) {
+  const std::string name = program.filename();
+  const auto mentions = [&](const char* word) { return name.find(word) != std::string::npos; };
+  return std::ranges::any_of(std::array{"gcc", "g++", "clang"}, mentions) &&
+         !MappedFile(program).bytes().starts_with("#!");
+}
+
+Target parse_identity(std::string_view output) {
+  const Words words = split_words(output);
+  const auto marker = std::ranges::find(words, "xraykit_target");
+  if (words.end() - marker < 4) return {"other", "other"};
+  return {marker[1], marker[2], std::atoi(marker[3].c_str())};
+}
+
+void write_file(const fs::path& path, std::string_view text) {
+  Output output(path, Output::Placement::kDirect);
+  output.write(text);
+  output.commit();
+}
+
+std::string c_string_literal(std::string_view text) {
+  std::string literal;
+  for (const unsigned char byte : text) literal += fmt::format("\\{:03o}", byte);
+  return '"' + literal + '"';
+}
+
+}  // namespace
+
+Toolchain::Toolchain(Words command) : command_(std::move(command)) {
+  const fs::path program = find_program(command_.front());
+  const fs::path probe = runtime_source_directory() / "identify_compiler.txt";
+  const auto identify = [&] { return output_of(command_ + Words{"-E", "-P", "-x", "c", probe}); };
+  cache_key_ = command_ + Words{file_stamp(program), file_stamp(probe)};
+  if (is_compiler_itself(program)) {
+    const auto make = [&](const fs::path& file) { write_file(file, identify()); };
+    target_ = parse_identity(MappedFile(cached_file(cache_key_, "identity", make)).bytes());
+  } else {
+    target_ = parse_identity(identify());
+  }
+}
+
+fs::path Toolchain::runtime_archive() const {
+  if (target_.processor == kNativeProcessor) return native_runtime_archive();
+  // The native archive changes whenever the sources do.
+  return cached_file(cache_key_ + Words{target_.processor, file_stamp(native_runtime_archive())},
+                     "libxraykit_runtime.a", [&](const fs::path& archive) { build_runtime(archive); });
+}
+
+void Toolchain::build_runtime(const fs::path& archive) const {
+  const fs::path directory = runtime_source_directory();
+  Words sources, objects;
+  for (const fs::path& file : fs::recursive_directory_iterator(directory)) {
+    if (file.extension() != ".cpp") continue;
+    sources.push_back(file);
+    objects.push_back(archive.parent_path() / fmt::format("{}-{}.o", objects.size(), file.stem().string()));
+  }
+  const Words compile = command_ + split_words(MappedFile(directory / "compile_flags.txt").bytes()) +
+                        Words{"-I", directory.parent_path(), "-c"};
+  try {
+    parallel_for(sources.size(), [&](size_t index, unsigned) {
+      output_of(compile + Words{sources[index], "-o", objects[index]});
+    });
+  } catch (const Error& error) {
+    throw Error(
+        "cannot build the runtime for {}, which takes that target's C++20 compiler and headers "
+        "(Debian: g++-{}-linux-gnu); {}",
+        target_.processor, target_.processor == "x86_64" ? "x86-64" : target_.processor, error.what());
+  }
+  const Words archiver = split_words(output_of(command_ + Words{"-print-prog-name=ar"}), "\n");
+  output_of(Words{archiver.back(), "rcs", archive} + objects);
+}
+
+fs::path Toolchain::analyzer_path_object() const {
+  const std::string analyzer = analyzer_executable();
+  return cached_file({target_.processor, analyzer}, "analyzer_path.o", [&](const fs::path& object) {
+    const fs::path source = object.parent_path() / "analyzer_path.c";
+    write_file(source, fmt::format("__attribute__((weak, visibility(\"hidden\"))) "
+                                   "const char xraykit_analyzer_path[] = {};\n",
+                                   c_string_literal(analyzer)));
+    output_of(command_ + Words{"-fPIC", "-c", "-x", "c", source, "-o", object});
+  });
+}
+
+}  // namespace xraykit

@@ -1,0 +1,32 @@
+// A user's compiler: what it is, and the files that its links need.
+#pragma once
+
+#include <filesystem>
+
+#include "launch/cc/flag_table.h"
+#include "launch/cc/words.h"
+
+namespace xraykit {
+
+class Toolchain {
+ public:
+  // `command` is the compiler, then the flags that choose its target.
+  explicit Toolchain(Words command);
+
+  const Target& target() const { return target_; }
+
+  // The installed archive, or for another processor one that this compiler builds from the installed sources.
+  std::filesystem::path runtime_archive() const;
+
+  // An object that defines xraykit_analyzer_path.
+  std::filesystem::path analyzer_path_object() const;
+
+ private:
+  void build_runtime(const std::filesystem::path& archive) const;
+
+  Words command_;
+  Words cache_key_;
+  Target target_;
+};
+
+}  // namespace xraykit

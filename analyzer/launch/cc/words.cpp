@@ -1,0 +1,72 @@
+#include "launch/cc/words.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <cerrno>
+
+#include "support/descriptor.h"
+#include "support/error.h"
+
+namespace xraykit {
+namespace {
+
+std::vector<char*> as_argv(const Words& command) {
+  std::vector<char*> argv;
+  for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
+  argv.push_back(nullptr);
+  return argv;
+}
+
+pid_t spawn_printing_to(const Words& command, const Descriptor& output) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output.get(), STDERR_FILENO);
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, command[0].c_str(), &actions, nullptr, as_argv(command).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  errno = error;
+  if (error != 0) throw file_error("run", command[0]);
+  return child;
+}
+
+}  // namespace
+
+Words split_words(std::string_view text, std::string_view separators) {
+  Words words;
+  for (size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const size_t end = text.find_first_of(separators, start);
+    words.emplace_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return words;
+}
+
+std::string output_of(const Words& command) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw file_error("run", command[0]);
+  const Descriptor reader(ends[0]);
+  const pid_t child = spawn_printing_to(command, Descriptor(ends[1]));
+
+  std::string output;
+  std::array<char, 4096> buffer{};
+  for (ssize_t size = 0; (size = read(reader.get(), buffer.data(), buffer.size())) > 0;)
+    output.append(buffer.data(), static_cast<size_t>(size));
+  int status = 0;
+  waitpid(child, &status, 0);
+  if (status != 0) throw Error("this command failed: {}\n{}", fmt::join(command, " "), output);
+  return output;
+}
+
+void become(const Words& command) {
+  execvp(command[0].c_str(), as_argv(command).data());
+  throw file_error("run", command[0]);
+}
+
+}  // namespace xraykit
