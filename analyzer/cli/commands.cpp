@@ -3,6 +3,9 @@
 namespace xraykit {
 
 // Each is defined in the file of its name under commands/.
+Command account_command();
+Command convert_command();
+Command stack_command();
 Command cc_command();
 Command stage_runtime_command();
 
@@ -14,6 +17,9 @@ const std::vector<Command>& all_commands() {
       // Reports.
 
       // Traces.
+      account_command(),
+      stack_command(),
+      convert_command(),
 
       // The compiler's time.
 

@@ -10,6 +10,8 @@ CallStats& CallStats::operator+=(const CallStats& other) {
   unfinished += other.unfinished;
   total += other.total;
   overhead += other.overhead;
+  leaf_count += other.leaf_count;
+  leaf_total += other.leaf_total;
   min = std::min(min, other.min);
   max = std::max(max, other.max);
   return *this;

@@ -21,6 +21,8 @@ struct CallStats {
   uint64_t overhead = 0;    // The tracer's estimated cost within the self time.
   uint64_t min = UINT64_MAX;
   uint64_t max = 0;
+  uint64_t leaf_count = 0;  // The calls that made no call, and their time. Only a stream of events tells.
+  uint64_t leaf_total = 0;
 
   CallStats& operator+=(const CallStats& other);
   bool operator==(const CallStats&) const = default;

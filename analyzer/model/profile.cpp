@@ -72,11 +72,9 @@ void Profile::convert_to_nanoseconds() {
     notes.add({"unknown_clock_rate", "the input has no clock rate; ticks are shown as nanoseconds"});
   if (rate == 0 || rate == kNanosecondsPerSecond) return;
 
-  const auto scale = [rate](auto&... ticks) {
-    ((ticks = static_cast<uint64_t>(static_cast<__uint128_t>(ticks) * kNanosecondsPerSecond / rate)), ...);
-  };
+  const auto scale = [rate](auto&... ticks) { ((ticks = to_nanoseconds(ticks, rate)), ...); };
   const auto scale_stats = [&](CallStats& stats) {
-    scale(stats.total, stats.overhead, stats.max);
+    scale(stats.total, stats.overhead, stats.max, stats.leaf_total);
     if (stats.min != UINT64_MAX) scale(stats.min);
   };
   for (Process& process : processes) scale(process.start, process.end);

@@ -6,13 +6,12 @@
 #include <vector>
 
 #include "model/call_tree.h"
+#include "model/clock.h"
 #include "model/function.h"
 #include "model/histogram.h"
 #include "model/notes.h"
 
 namespace xraykit {
-
-inline constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
 
 struct Process {
   enum class Ending : uint8_t { kUnknown, kExit, kExec, kAbrupt, kRunning };

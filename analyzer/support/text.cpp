@@ -47,6 +47,12 @@ std::string printable(std::string_view text) {
   return line;
 }
 
+std::string ellipsized(std::string_view text, size_t bytes) {
+  if (text.size() <= bytes) return std::string(text);
+  while (bytes > 0 && (text[bytes] & 0xc0) == 0x80) --bytes;
+  return fmt::format("{}...", text.substr(0, bytes));
+}
+
 std::string human_duration(uint64_t nanoseconds) {
   if (nanoseconds < 1000) return fmt::format("{} ns", nanoseconds);
   constexpr std::array kUnits = {"us", "ms", "s"};

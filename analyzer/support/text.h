@@ -19,6 +19,9 @@ std::string csv_field(std::string_view text);
 // One line that is safe on a terminal: valid UTF-8, with control characters written as \xNN.
 std::string printable(std::string_view text);
 
+// Past `bytes`, valid UTF-8 is cut at a character's edge and ends in "...".
+std::string ellipsized(std::string_view text, size_t bytes);
+
 // Three significant digits and a unit: "1.23 ms".
 std::string human_duration(uint64_t nanoseconds);
 

@@ -6,11 +6,6 @@
 namespace xraykit {
 namespace {
 
-uint64_t to_nanoseconds(uint64_t ticks, uint64_t rate) {
-  if (rate == 0 || rate == kNanosecondsPerSecond) return ticks;
-  return static_cast<uint64_t>(static_cast<__uint128_t>(ticks) * kNanosecondsPerSecond / rate);
-}
-
 void write_row(const Profile& profile, const FunctionAccount& row, Output& out) {
   const Function& function = profile.functions[row.function];
   const auto write_time = [&](std::string_view key, uint64_t ticks) {

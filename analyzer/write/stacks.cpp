@@ -1,0 +1,102 @@
+#include "write/stacks.h"
+
+#include <algorithm>
+#include <span>
+
+#include "model/depth_fold.h"
+#include "model/readable_name.h"
+#include "support/text.h"
+
+namespace xraykit {
+namespace {
+
+// A path on which calls ended without calling on.
+struct Leaf {
+  const CallTree* tree;
+  NodeId node;
+  uint64_t count;
+  uint64_t sum;
+};
+
+// Only a stream of events tells which calls made no call. Other inputs rank each path by its self time.
+void collect_leaves(const CallTree& tree, std::vector<Leaf>& leaves) {
+  const size_t before = leaves.size();
+  for (NodeId id = 1; id < tree.size(); ++id)
+    if (const CallStats& stats = tree[id].stats; stats.leaf_count != 0)
+      leaves.push_back({&tree, id, stats.leaf_count, stats.leaf_total});
+  if (leaves.size() != before) return;
+  const std::vector<uint64_t> self = tree.self_times();
+  for (NodeId id = 1; id < tree.size(); ++id)
+    if (tree[id].stats.count != 0 || self[id] != 0)
+      leaves.push_back({&tree, id, tree[id].stats.count, self[id]});
+}
+
+std::string column_name(const Function& function) {
+  constexpr size_t kWidth = 60;
+  // Names from XRay logs are cut as llvm-xray cuts them.
+  const bool shorten = function.name.size() > kWidth && function.xray_id == 0;
+  const std::string name = printable(shorten ? short_name(function) : function.name);
+  return ellipsized(name, name.size() > kWidth ? kWidth - 3 : kWidth);
+}
+
+void write_path(const FunctionTable& functions, const Leaf& leaf, Output& out) {
+  const CallTree& tree = *leaf.tree;
+  std::vector<NodeId> path;
+  for (NodeId id = leaf.node; id != CallTree::kRoot; id = tree[id].parent) path.push_back(id);
+  std::ranges::reverse(path);
+  out.print("{:<5} {:<60} {:>12} {:>16}\n", "lvl", "function", "count", "sum");
+  for (size_t level = 0; level < path.size(); ++level) {
+    const CallTree::Node& node = tree[path[level]];
+    const bool last = path[level] == leaf.node;
+    out.print("#{:<4} {:<60} {:>12} {:>16}\n", level, column_name(functions[node.function]),
+              last ? leaf.count : node.stats.count - node.stats.leaf_count,
+              last ? leaf.sum : node.stats.total - node.stats.leaf_total);
+  }
+  out.write("\n");
+}
+
+void write_top_ten(const FunctionTable& functions, std::span<const Leaf> leaves, uint64_t Leaf::* value,
+                   Output& out) {
+  const bool by_sum = value == &Leaf::sum;
+  std::vector<Leaf> top(std::min<size_t>(10, leaves.size()));
+  std::partial_sort_copy(leaves.begin(), leaves.end(), top.begin(), top.end(),
+                         [&](const Leaf& a, const Leaf& b) {
+                           return std::tie(b.*value, a.tree, a.node) < std::tie(a.*value, b.tree, b.node);
+                         });
+  out.print("Top 10 Stacks by leaf {}:\n\n", by_sum ? "sum" : "count");
+  for (const Leaf& leaf : top) {
+    out.print("{}: {}\n", by_sum ? "Sum" : "Count", leaf.*value);
+    write_path(functions, leaf, out);
+  }
+  out.write("\n");
+}
+
+void write_report(const FunctionTable& functions, std::span<const Thread> threads, Output& out) {
+  std::vector<Leaf> leaves;
+  for (const Thread& thread : threads) collect_leaves(thread.tree, leaves);
+  out.print("\nUnique Stacks: {}\n", leaves.size());
+  write_top_ten(functions, leaves, &Leaf::sum, out);
+  write_top_ten(functions, leaves, &Leaf::count, out);
+}
+
+}  // namespace
+
+void write_top_stacks(const Profile& profile, bool per_thread, Output& out) {
+  if (!per_thread) return write_report(profile.functions, profile.threads, out);
+  for (const Thread& thread : profile.threads) {
+    if (thread.tree.empty()) continue;
+    out.print("Thread {}{}:\n", thread.tid, thread.name.empty() ? "" : " (" + printable(thread.name) + ")");
+    write_report(profile.functions, {&thread, 1}, out);
+    out.write("\n");
+  }
+}
+
+void write_stacks_text(const Profile& profile, Output& out) {
+  Profile merged = {.functions = profile.functions, .threads = {{.tree = profile.combined_tree()}}};
+  fold_deep_paths(merged);
+  write_top_stacks(merged, false, out);
+  for (const Note& note : merged.notes.all()) out.print("{}\n\n", note.message());
+  write_open_stacks(profile, out);
+}
+
+}  // namespace xraykit

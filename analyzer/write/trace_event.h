@@ -1,0 +1,14 @@
+// Chrome's trace JSON, for Perfetto, chrome://tracing and speedscope.
+#pragma once
+
+#include "model/profile.h"
+#include "model/timeline.h"
+#include "support/output.h"
+
+namespace xraykit {
+
+// Writes the profile's timeline; a report passes kViewerLimits. The names of threads and processes count
+// towards max_events. Returns what was left out, which the file says too.
+Notes write_trace_event(const Profile& profile, TimelineLimits limits, Output& out);
+
+}  // namespace xraykit
