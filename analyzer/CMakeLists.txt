@@ -13,6 +13,8 @@ add_library(xraykit_analyzer STATIC ${library_sources})
 target_include_directories(xraykit_analyzer PUBLIC . "${PROJECT_SOURCE_DIR}")
 target_link_libraries(xraykit_analyzer PUBLIC
   Threads::Threads fmt::fmt nlohmann_json::nlohmann_json simdjson::simdjson tsl::robin_map PkgConfig::SYSTEM "${IBERTY}")
+include(write/page/embed.cmake)
+xraykit_embed_page(xraykit_analyzer)
 set_property(SOURCE cli/dispatch.cpp PROPERTY COMPILE_DEFINITIONS XRAYKIT_VERSION="${PROJECT_VERSION}")
 
 add_executable(xraykit cli/main.cpp)

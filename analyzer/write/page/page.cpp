@@ -1,0 +1,77 @@
+#include "write/page/page.h"
+
+#include "formats/report.h"
+#include "model/library_folding.h"
+#include "support/output.h"
+#include "write/page/payload.h"
+#include "write/page/run_data.h"
+#include "write/page/scope_data.h"
+
+namespace xraykit {
+
+extern const std::string_view kPageShell;  // web/, joined by embed.cmake.
+
+namespace {
+
+// Tests' data goes into the page itself up to this size, and up to twice that for tests that went wrong.
+constexpr size_t kEmbeddedBytes = size_t{3} << 20;
+constexpr std::string_view kTestScript = "page.js";
+
+}  // namespace
+
+void Page::add_test(const Test& test, const Profile& profile, std::span<const FunctionId> run_functions) {
+  if (!test.has_trace()) return;
+  Profile folded{.functions = profile.functions, .processes = profile.processes, .threads = profile.threads};
+  fold_library(folded, library_flags(profile.functions, run_functions));
+  const std::vector<FunctionAccount> rows = account_functions(profile);
+  const std::string script = delivery_script(
+      test.directory,
+      scope_json({profile, rows, run_functions}, {folded, account_functions(folded), run_functions}));
+  {
+    const std::lock_guard lock(mutex_);
+    folded_sum_.add(folded);
+    reach_.add(test.directory, rows, run_functions);
+    if (embed_if_room(test, script)) return;
+  }
+  Output out(report_ / test.directory / kTestScript, Output::Placement::kDirect);
+  out.write(script);
+  out.commit();
+}
+
+void Page::finish(const Run& run) && {
+  const Profile folded = std::move(folded_sum_).finish();
+  FunctionTable functions = run.profile.functions;
+  const std::vector<FunctionId> own_ids = functions.intern_all(run.profile.functions);
+  const std::vector<FunctionId> folded_ids = functions.intern_all(folded.functions);
+  const std::string scope = scope_json({run.profile, account_functions(run.profile), own_ids},
+                                       {folded, account_functions(folded), folded_ids});
+
+  Output out(report_ / formats::report::kPage, Output::Placement::kDirect);
+  out.write(kPageShell);
+  out.print("<script>{}</script>\n", delivery_script("run", run_json(run, functions, reach_)));
+  out.print("<script>{}</script>\n", delivery_script("sum", scope));
+  out.print("<script>{}</script>\n", embedded_scripts_);
+  out.commit();
+}
+
+std::vector<bool> Page::library_flags(const FunctionTable& functions,
+                                      std::span<const FunctionId> run_functions) {
+  const std::lock_guard lock(mutex_);
+  std::vector<bool> flags(functions.size());
+  for (FunctionId id = 0; id < flags.size(); ++id) {
+    if (run_functions[id] >= library_.size()) library_.resize(run_functions[id] + 1);
+    std::optional<bool>& known = library_[run_functions[id]];
+    if (!known) known = is_library(functions[id]);
+    flags[id] = *known;
+  }
+  return flags;
+}
+
+bool Page::embed_if_room(const Test& test, std::string_view script) {
+  const bool went_wrong = test.status == TestStatus::kFailed || test.stopped_abruptly();
+  if (embedded_scripts_.size() + script.size() > (went_wrong ? 2 : 1) * kEmbeddedBytes) return false;
+  embedded_scripts_ += script;
+  return true;
+}
+
+}  // namespace xraykit

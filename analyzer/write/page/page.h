@@ -1,0 +1,39 @@
+// A report's index.html. The page's own sources are in web/.
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/profile_sum.h"
+#include "model/run.h"
+#include "write/page/reach.h"
+
+namespace xraykit {
+
+class Page {
+ public:
+  explicit Page(std::filesystem::path report) : report_(std::move(report)) {}
+
+  // Call it once for each test, after describe_test() and once its directory exists. Function i of the
+  // profile is run_functions[i] in the run. Several threads may call it at once.
+  void add_test(const Test& test, const Profile& profile, std::span<const FunctionId> run_functions);
+
+  void finish(const Run& run) &&;
+
+ private:
+  std::vector<bool> library_flags(const FunctionTable& functions, std::span<const FunctionId> run_functions);
+  bool embed_if_room(const Test& test, std::string_view script);
+
+  std::filesystem::path report_;
+  std::mutex mutex_;
+  std::vector<std::optional<bool>> library_;  // By the run's function.
+  // Folding the run's sum would come too late, as its tree is bounded and loses the paths that folding needs.
+  ProfileSum folded_sum_;
+  Reach reach_;
+  std::string embedded_scripts_;
+};
+
+}  // namespace xraykit

@@ -1,0 +1,14 @@
+// The page's data that every scope shares: tests, function names and notes. web/run.js reads it.
+#pragma once
+
+#include <string>
+
+#include "model/run.h"
+#include "write/page/reach.h"
+
+namespace xraykit {
+
+// `functions` starts with those of the run.
+std::string run_json(const Run& run, const FunctionTable& functions, const Reach& reach);
+
+}  // namespace xraykit

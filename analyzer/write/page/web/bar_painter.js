@@ -1,0 +1,101 @@
+// Paints rows of bars on a canvas, for the flame graph and the timeline.
+//
+// A bar is `{start, length, row}` with either `fn`, or a `label`: a heading if `isHeading`, else a mark.
+
+const ROW_HEIGHT = 20;
+const AXIS_HEIGHT = 22;
+
+function hashOf(text) {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return ((hash ^ (hash >>> 15)) >>> 0) / 2 ** 32;
+}
+
+class BarPainter {
+  #fills = new Map();
+
+  constructor(canvas) {
+    const style = getComputedStyle(canvas);
+    this.context = canvas.getContext("2d");
+    this.font = `${style.fontSize} ${style.fontFamily}`;
+    for (const name of ["text", "muted", "line", "card", "accent"]) this[name] = style.getPropertyValue(`--${name}`);
+    this.lightness = Number(style.getPropertyValue("--bar-lightness"));
+    this.chroma = Number(style.getPropertyValue("--bar-chroma"));
+  }
+
+  begin(width, height) {
+    const {context} = this;
+    this.width = width;
+    context.canvas.style.height = `${height}px`;
+    context.canvas.width = Math.round(width * devicePixelRatio);
+    context.canvas.height = Math.round(height * devicePixelRatio);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = this.font;
+    context.textBaseline = "middle";
+    this.letterWidth = context.measureText("m").width;
+  }
+
+  /** Paints the part of the bar from `left` to `right` pixels that is in sight. */
+  bar(bar, left, right, y, {dimmed, outlined}) {
+    const {context} = this;
+    const x = Math.max(0, left);
+    const room = Math.min(this.width, right) - x;
+    const width = bar.fn || bar.isHeading ? Math.max(0.75, room - 1) : 3;
+    context.globalAlpha = dimmed ? 0.3 : 1;
+    if (!bar.isHeading) {
+      context.fillStyle = bar.fn ? this.#fill(bar.fn) : this.accent;
+      context.beginPath();
+      context.roundRect(x, y, width, ROW_HEIGHT - 1, width > 8 ? 3 : 0);
+      context.fill();
+    }
+    if (width > 30) {
+      context.fillStyle = bar.isHeading ? this.muted : this.text;
+      context.fillText(this.#fit(bar, width - 10), x + 5, y + ROW_HEIGHT / 2);
+    }
+    context.globalAlpha = 1;
+    if (outlined) {
+      context.strokeStyle = this.text;
+      context.lineWidth = 1.5;
+      context.strokeRect(x + 0.75, y + 0.75, Math.max(1, width - 1.5), ROW_HEIGHT - 2.5);
+    }
+  }
+
+  /** A time axis along the top, over whatever has scrolled under it. */
+  axis(from, to, toPixels) {
+    const {context} = this;
+    const count = Math.min(this.width / 130, to - from);
+    context.fillStyle = this.card;
+    context.fillRect(0, 0, this.width, AXIS_HEIGHT);
+    context.fillStyle = this.line;
+    context.fillRect(0, AXIS_HEIGHT - 4, this.width, 1);
+    context.fillStyle = this.muted;
+    for (const tick of d3.ticks(from, to, count)) {
+      const x = Math.round(toPixels(tick));
+      context.fillRect(x, 4, 1, AXIS_HEIGHT - 7);
+      context.fillText(formatMoment(tick, d3.tickStep(from, to, count)), x + 5, 9);
+    }
+  }
+
+  // A name that is too long loses its parameters, then its outer scopes, and only then its end.
+  #fit(bar, width) {
+    const letters = Math.floor(width / this.letterWidth);
+    let text = bar.fn ? displayName(bar.fn) : bar.label;
+    if (bar.fn && !route.full) {
+      for (const part of [/\([^()]*\)$/, /^(\w+::)+(?=\w+(<[^<>]*>)?::)/, /^(\w+(<[^<>]*>)?::)+/]) {
+        if (text.length > letters) text = text.replace(part, "");
+      }
+    }
+    return text.length > letters ? `${text.slice(0, letters - 1)}…` : text;
+  }
+
+  // The project's code is warm, with a hue for each source file; libraries are grey; named spans are cool.
+  #fill(fn) {
+    if (!this.#fills.has(fn)) {
+      const lightness = this.lightness + 6 * (hashOf(fn.short) - 0.5);
+      const [hue, chroma] = fn.kind === "code" ? [30 + 60 * hashOf(fn.file || fn.short), this.chroma]
+        : fn.kind === "library" || fn.kind === "folded" ? [265, 8] : [200, this.chroma * 0.6];
+      this.#fills.set(fn, d3.hcl(hue, chroma, lightness).toString());
+    }
+    return this.#fills.get(fn);
+  }
+}

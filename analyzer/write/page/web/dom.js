@@ -1,0 +1,56 @@
+// Builds elements. Strings always become text nodes, so nothing that a user named is read as markup.
+
+/** `h("a.name", {href}, child...)`. Attributes and children that are null or false are skipped. */
+function h(tagAndClasses, attributes, ...children) {
+  const [tag, ...classes] = tagAndClasses.split(".");
+  const element = document.createElement(tag);
+  if (classes.length) element.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (isPresent(value)) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (isPresent(child)) element.append(child);
+  return element;
+}
+
+const isPresent = (value) => value !== null && value !== undefined && value !== false;
+const byId = (id) => document.getElementById(id);
+const emptyMessage = (...content) => h("p.empty", null, content);
+const hint = (...content) => h("span.hint", null, content);
+
+function card(title, extra, ...content) {
+  return h("section.card", null, h("div.card-head", null, h("h2", null, title), extra), content);
+}
+
+/** Labelled numbers, from `[label, value, remark, explanation]`. */
+function figures(items) {
+  return h("dl.figures", null, items.map(([label, value, remark, explanation]) =>
+    h("div", {title: explanation}, h("dt", null, label), h("dd", null, value), remark && h("dd.hint", null, remark))));
+}
+
+/** A disclosure whose content is built when it is first opened. */
+function lazyDetails(title, content) {
+  const summary = h("summary", null, title);
+  const details = h("details", null, summary);
+  details.addEventListener("toggle", () => details.append(...fill(h("div"), content()).childNodes), {once: true});
+  return details;
+}
+
+function searchBox(label, value, onChange) {
+  return h("input", {type: "search", placeholder: label, "aria-label": label, value,
+                     oninput: (event) => onChange(event.target.value)});
+}
+
+/** A test for whether a text holds every word of the query, in any letter case. */
+function matcher(query) {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  return (text) => {
+    const lower = text.toLowerCase();
+    return words.every((word) => lower.includes(word));
+  };
+}

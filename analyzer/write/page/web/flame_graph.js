@@ -1,0 +1,86 @@
+// The flame graph, top-down and bottom-up. A bar is worked out only once it is wide enough to see, as an
+// inverted tree can be quadratically larger than the tree itself.
+
+const DEEPEST_BOTTOM_UP = 128;
+
+class FlameSource {
+  #paths;
+  #bottomUp;
+  #root;
+
+  constructor(paths, bottomUp) {
+    this.#paths = paths;
+    this.#bottomUp = bottomUp;
+    this.length = paths.total[0];
+    const label = bottomUp ? "own time, then callers" : "all calls";
+    this.#root = {start: 0, length: this.length, row: 0, isHeading: true, label, nodes: [0]};
+  }
+
+  bars(from, to, narrowest) {
+    const bars = [this.#root];
+    for (const bar of bars) {
+      for (const child of (bar.children ??= this.#expand(bar))) {
+        if (child.length < narrowest || child.start >= to) break;
+        if (child.start + child.length > from) bars.push(child);
+      }
+    }
+    return bars;
+  }
+
+  describe(bar) {
+    const share = `${formatDuration(bar.length)} (${formatShare(bar.length, this.length)})`;
+    if (!bar.fn) return share;
+    if (this.#bottomUp) return bar.row === 1 ? `${share} of its own` : `${share} by way of this caller`;
+    return `${share}, self ${formatDuration(bar.self)}, ${plural(bar.calls, "call")}`;
+  }
+
+  // A bar stands for some nodes of the tree, each with the time that it brings.
+  #expand(bar) {
+    const paths = this.#paths;
+    const byFunction = new Map();
+    this.#eachStep(bar, (node, time) => {
+      if (time === 0) return;
+      const fn = paths.fn[node];
+      let child = byFunction.get(fn);
+      if (!child) byFunction.set(fn, (child = {fn, row: bar.row + 1, start: 0, length: 0, self: 0, calls: 0, nodes: [], times: []}));
+      child.length += time;
+      child.self += paths.self[node];
+      child.calls += paths.calls[node];
+      child.nodes.push(node);
+      child.times.push(time);
+    });
+    bar.nodes = bar.times = null;
+    const children = [...byFunction.values()].sort((a, b) => b.length - a.length);
+    children.reduce((start, child) => (child.start = start) + child.length, bar.start);
+    return children;
+  }
+
+  #eachStep(bar, visit) {
+    const {size, self, total, parent, firstChild, nextSibling} = this.#paths;
+    if (!this.#bottomUp) {
+      for (const node of bar.nodes) {
+        for (let child = firstChild[node]; child; child = nextSibling[child]) visit(child, total[child]);
+      }
+    } else if (bar === this.#root) {
+      for (let node = 1; node < size; node++) visit(node, self[node]);
+    } else if (bar.row < DEEPEST_BOTTOM_UP) {
+      bar.nodes.forEach((node, i) => parent[node] && visit(parent[node], bar.times[i]));
+    }
+  }
+}
+
+const flameState = {bottomUp: false};
+
+function flameGraph(view, maxHeight) {
+  if (view.paths.total[0] === 0) return emptyMessage("No time was recorded.");
+  const source = () => new FlameSource(view.paths, flameState.bottomUp);
+  const buttons = ["Top-down", "Bottom-up"].map((label, index) => h("button", {type: "button", onclick: () => {
+    flameState.bottomUp = index === 1;
+    markPressed();
+    chart.show(source());
+  }}, label));
+  const markPressed = () => buttons.forEach((button, index) => button.setAttribute("aria-pressed", index === Number(flameState.bottomUp)));
+  markPressed();
+  const chart = new BarChart("Flame graph", source(), maxHeight, h("div.segments", {role: "group"}, buttons));
+  return chart.element;
+}

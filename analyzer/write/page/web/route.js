@@ -1,0 +1,20 @@
+// What is on show lives in the address, so links can be shared and Back works.
+//
+//   view   the tab                     test   a test's directory; absent for the whole run
+//   fn     the function in the panel   theme  "light" or "dark"; absent for the system's
+//   unfold, group, full                the switches
+
+let route = {};
+
+function readRoute() {
+  route = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+}
+
+/** The present address with `changes`; null or false removes a key. */
+function hrefWith(changes) {
+  return `#${new URLSearchParams(Object.entries({...route, ...changes}).filter(([, value]) => isPresent(value)))}`;
+}
+
+function navigate(changes) {
+  location.hash = hrefWith(changes);
+}

@@ -1,0 +1,60 @@
+// What run_data.cpp says of the whole run: its tests, and the functions that every scope refers to by id.
+
+class Run {
+  #groups = null;
+
+  constructor(data) {
+    this.tests = data.tests.map(({summary, ...rest}) => ({...summary, ...rest}));
+    this.functions = data.functions.map(([name, short, group, file, line, kind], id) =>
+      ({id, name, short, group, file, line, kind}));
+    this.notes = data.notes;
+    this.build = data.build;
+    this.bucketMidpoints = data.buckets.midpoint;
+    this.reach = data.reach;
+  }
+
+  /** By id, what stands for each function: itself, or when `grouped` its template. */
+  representatives(grouped) {
+    return grouped ? (this.#groups ??= this.#groupInstantiations()) : this.functions;
+  }
+
+  // A template takes the id and place of its first instantiation.
+  #groupInstantiations() {
+    const templates = new Map();
+    return this.functions.map((fn) => {
+      if (!fn.group) return fn;
+      if (!templates.has(fn.group)) templates.set(fn.group, {...fn, name: fn.group, short: fn.group, members: []});
+      const template = templates.get(fn.group);
+      template.members.push(fn);
+      return template;
+    });
+  }
+
+  /** The tests that spend the most time in a function, and how many call it at all. */
+  testsReaching(fn) {
+    const {counts, visits} = this.reach;
+    const starts = (this.reach.starts ??= d3.cumsum([0, ...counts.listed]));
+    const members = fn.members ?? [fn];
+    const byTest = new Map();
+    for (const {id} of members) {
+      for (let i = starts[id]; i < starts[id + 1]; i++) {
+        addCalls(byTest, this.tests[visits.test[i]], visits.calls[i], visits.total[i]);
+      }
+    }
+    return {
+      visits: [...byTest.values()],
+      count: Math.max(byTest.size, d3.max(members, ({id}) => counts.tests[id] ?? 0)),
+      complete: members.every(({id}) => counts.tests[id] === counts.listed[id]),
+    };
+  }
+}
+
+/** Adds to the tally `{subject, calls, total}` that `tallies` keeps for a test or a function. */
+function addCalls(tallies, subject, calls, total) {
+  if (!tallies.has(subject)) tallies.set(subject, {subject, calls: 0, total: 0});
+  const tally = tallies.get(subject);
+  tally.calls += calls;
+  tally.total += total;
+}
+
+let run = null;

@@ -1,0 +1,106 @@
+// What scope_data.cpp says of one test or of all, as the switches show it.
+
+class Scope {
+  #data;
+  #latencies = [];
+  #views = new Map();
+
+  constructor(data) {
+    this.#data = data;
+    this.functionCount = data.latency.rows.function.length;
+    let firstBin = 0;
+    for (const latency of rowsOf(data.latency.rows)) {
+      latency.firstBin = firstBin;
+      firstBin += latency.bins;
+      this.#latencies[latency.function] = latency;
+    }
+  }
+
+  view(folded, grouped) {
+    const key = `${folded} ${grouped}`;
+    if (!this.#views.has(key)) {
+      const data = folded ? this.#data.folded : this.#data.whole;
+      this.#views.set(key, new ScopeView(this, data, this.#data.threads, run.representatives(grouped)));
+    }
+    return this.#views.get(key);
+  }
+
+  latency(id) {
+    return this.#latencies[id];
+  }
+
+  /** `[duration, calls]` in rising order, over all the functions of `latencies`. */
+  bins(latencies) {
+    const {step, calls} = this.#data.latency.bins;
+    const bins = [];
+    for (const {firstBin, bins: count} of latencies) {
+      for (let i = firstBin, bucket = 0; i < firstBin + count; i++) bins.push([run.bucketMidpoints[(bucket += step[i])], calls[i]]);
+    }
+    return bins.sort((a, b) => a[0] - b[0]);
+  }
+}
+
+/** `rows` has one `{fn, calls, self, total, latency, ...}` for each function. Self and total are net times. */
+class ScopeView {
+  #scope;
+
+  constructor(scope, data, threads, representatives) {
+    this.#scope = scope;
+    this.threads = threads;
+    this.timeline = data.timeline;
+    this.representatives = representatives;
+    this.paths = new CallPaths(data.paths, data.pathless, representatives);
+    const rows = rowsOf(data.rows);
+    for (const row of rows) {
+      row.fn = run.functions[row.function];
+      row.latency = scope.latency(row.function);
+    }
+    this.rows = representatives === run.functions ? rows : this.#group(rows);
+    this.total = d3.sum(rows, (row) => row.self);
+    this.functionCount = scope.functionCount;
+  }
+
+  bins(row) {
+    return this.#scope.bins((row.parts ?? [row]).map((part) => part.latency));
+  }
+
+  #group(rows) {
+    const totals = this.paths.tally((node) => this.paths.fn[node].members && this.paths.fn[node]);
+    return d3.groups(rows, (row) => this.representatives[row.function]).map(([fn, parts]) => {
+      if (!fn.members) return parts[0];
+      const sum = (name) => d3.sum(parts, (part) => part[name]);
+      // Pathless calls are missing from the tree, but the group takes no less than any member.
+      const total = Math.max(totals.get(fn)?.total ?? 0, sum("self"), d3.max(parts, (part) => part.total));
+      return {fn, parts, total, calls: sum("calls"), self: sum("self"), wallSelf: sum("wallSelf"),
+              estimated: sum("estimated"), latency: this.#joinLatencies(parts.map((part) => part.latency))};
+    });
+  }
+
+  #joinLatencies(latencies) {
+    if (latencies.length === 1) return latencies[0];
+    const measured = latencies.filter((latency) => latency.max > 0);
+    const min = d3.min(measured, (latency) => latency.min) ?? 0;
+    const max = d3.max(measured, (latency) => latency.max) ?? 0;
+    const bins = this.#scope.bins(latencies);
+    const ranks = d3.cumsum(bins, ([, calls]) => calls);
+    const percentile = (percent) => {
+      const bin = bins[d3.bisectRight(ranks, Math.floor((ranks.at(-1) * percent) / 100))];
+      return Math.min(max, Math.max(min, bin?.[0] ?? 0));
+    };
+    return {min, max, p50: percentile(50), p90: percentile(90), p99: percentile(99),
+            timed: d3.sum(latencies, (latency) => latency.timed),
+            unfinished: d3.sum(latencies, (latency) => latency.unfinished)};
+  }
+}
+
+/** Loads a test's scope, or with no test the sum of all. Null if its data is missing. */
+const loadScope = (() => {
+  let sum = null;
+  let latest = {test: null, scope: null};
+  const scopeOf = (data) => data && new Scope(data);
+  return (test) => {
+    if (!test) return (sum ??= unpack("sum").then(scopeOf));
+    if (latest.test !== test) latest = {test, scope: test.traced ? unpackTest(test.directory).then(scopeOf) : null};
+    return latest.scope;
+  };
+})();
