@@ -4,7 +4,6 @@
 
 #include "formats/log_companion.h"
 #include "model/library_folding.h"
-#include "model/readable_name.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -34,8 +33,10 @@ Option deduce_sibling_calls_option() {
           "Accepted for llvm-xray's scripts: missed exits are always deduced."};
 }
 
+Option full_names_option() { return {"full-names", {}, "", "Shorten no name."}; }
+
 std::vector<Option> with_view_options(std::vector<Option> options) {
-  options.push_back({"short-names", {}, "", "Shorten template arguments and parameters."});
+  options.push_back({"short-names", {}, "", "Shorten names in machine formats and XRay logs too."});
   options.push_back({"group-templates", {}, "", "Show a template's instantiations as one function."});
   options.push_back(
       {"fold-libraries", {}, "", "Count the standard library and test frameworks as part of their callers."});
@@ -78,6 +79,10 @@ void apply_view_options(const Arguments& arguments, Profile& profile) {
   if (arguments.flag("fold-libraries")) fold_library(profile);
   if (arguments.flag("group-templates")) group_instantiations(profile);
   if (arguments.flag("short-names")) shorten_names(profile);
+}
+
+NameStyle name_style(const Arguments& arguments) {
+  return arguments.flag("full-names") ? NameStyle::kFull : NameStyle::kUsual;
 }
 
 fs::path output_path(const Arguments& arguments, const std::vector<fs::path>& inputs) {

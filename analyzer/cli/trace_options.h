@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "model/readable_name.h"
 #include "read/input.h"
 
 namespace xraykit {
@@ -14,6 +15,7 @@ Option instr_map_option();
 Option output_option();
 Option keep_going_option();
 Option deduce_sibling_calls_option();
+Option full_names_option();
 // `options`, followed by those that apply_view_options() obeys.
 std::vector<Option> with_view_options(std::vector<Option> options);
 
@@ -34,6 +36,7 @@ struct TraceInputs {
 
 bool has_view_options(const Arguments& arguments);
 void apply_view_options(const Arguments& arguments, Profile& profile);
+NameStyle name_style(const Arguments& arguments);
 
 // --output, or "-". Refuses a file that is one of `inputs`.
 std::filesystem::path output_path(const Arguments& arguments,

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "model/name_pieces.h"
+#include "support/text.h"
 
 namespace xraykit {
 namespace {
@@ -15,6 +16,7 @@ constexpr size_t kLongestArguments = 20;
 constexpr size_t kLongestParameters = 28;
 constexpr int kDeepestList = 3;  // Also bounds the recursion, and the passes over any one character.
 constexpr std::string_view kElided = "...";
+constexpr std::string_view kClone = "[clone .";
 constexpr std::string_view kAnonymous = "(anonymous namespace)";
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
@@ -98,7 +100,8 @@ class Shortener {
     if (parameters == pieces.size() || grouping_) return text;
     text += "(" + list(pieces[parameters].inside(), kLongestParameters, 1) + ")";
     for (const NamePiece& piece : pieces.subspan(parameters))
-      if (piece.text.starts_with("[clone .")) text.append(" [").append(piece.text.substr(8));
+      if (piece.is_group('['))
+        text.append(" [").append(piece.text.substr(piece.text.starts_with(kClone) ? kClone.size() : 1));
     return text;
   }
 
@@ -116,7 +119,7 @@ class Shortener {
         text += group(piece, depth);
         use_standard_alias(text);
       } else if (piece.text.starts_with("$_") && text_at(pieces, i + 2) == "operator()") {
-        text.append("{lambda").append(piece.text).append("}");  // Clang's name for a local one.
+        text.append("{lambda#").append(piece.text.substr(2)).append("}");  // Clang's name for a local one.
       } else {
         text += piece.text;
       }
@@ -189,6 +192,10 @@ std::string group_name(std::string_view demangled) {
 
 std::string group_name(const Function& function) {
   return is_code(function) ? group_name(function.name) : std::string();
+}
+
+std::string printed_name(const Function& function, NameStyle style) {
+  return printable(style == NameStyle::kFull || function.xray_id != 0 ? function.name : short_name(function));
 }
 
 void shorten_names(Profile& profile) {

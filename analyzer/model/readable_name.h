@@ -1,6 +1,7 @@
 // Names for people. Machine formats keep Function::name whole.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,14 @@ std::string group_name(std::string_view demangled);
 // The same for a function of any kind: what a program or a compiler named is left alone.
 std::string short_name(const Function& function);
 std::string group_name(const Function& function);
+
+enum class NameStyle : uint8_t {
+  kUsual,  // Short, except that functions from XRay logs are spelt as llvm-xray spells them.
+  kFull,
+};
+
+// The function's name as one line that is safe on a terminal.
+std::string printed_name(const Function& function, NameStyle style);
 
 // Gives every function its short name. Functions stay apart even where their short names are equal.
 void shorten_names(Profile& profile);

@@ -70,7 +70,7 @@ void order_rows(std::vector<FunctionAccount>& rows, const FunctionTable& functio
 }
 
 void write_account_text(const Profile& profile, std::span<const FunctionAccount> rows, size_t functions,
-                        Output& out) {
+                        Output& out, NameStyle names) {
   out.print("Functions with latencies: {}\n", functions);
   out.write(
       "   funcid      count [      min,       med,       90p,       99p,       max]       sum  function    "
@@ -80,7 +80,7 @@ void write_account_text(const Profile& profile, std::span<const FunctionAccount>
     const auto [min, p50, p90, p99, max, sum] = seconds(row, profile.ticks_per_second);
     out.print("{:9} {:10} [{:9.6f}, {:9.6f}, {:9.6f}, {:9.6f}, {:9.6f}] {:9.6f}  {}: {}\n",
               shown_id(profile.functions, row.function), row.count, min, p50, p90, p99, max, sum,
-              printable(location(function, row)), printable(function.name));
+              printable(location(function, row)), printed_name(function, names));
   }
 }
 

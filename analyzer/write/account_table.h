@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/account.h"
+#include "model/readable_name.h"
 #include "support/output.h"
 
 namespace xraykit {
@@ -28,7 +29,7 @@ void order_rows(std::vector<FunctionAccount>& rows, const FunctionTable& functio
 
 // Of `profile`, these use the functions and the clock rate. `functions` counts the rows before `top`.
 void write_account_text(const Profile& profile, std::span<const FunctionAccount> rows, size_t functions,
-                        Output& out);
+                        Output& out, NameStyle names = NameStyle::kUsual);
 void write_account_csv(const Profile& profile, std::span<const FunctionAccount> rows, Output& out);
 
 // A report's account.txt: every function, the largest total first.

@@ -27,7 +27,7 @@ std::string in_parentheses(const std::string& name) {
 }
 
 // Innermost first, as a debugger shows it. Direct recursion takes one line.
-void write_stack(const Profile& profile, const Thread& thread, Output& out) {
+void write_stack(const Profile& profile, const Thread& thread, NameStyle names, Output& out) {
   constexpr size_t kShownAtEachEnd = 100;
   std::vector<std::pair<size_t, size_t>>
       runs;  // The first level of each run of one function, and its length.
@@ -48,7 +48,7 @@ void write_stack(const Profile& profile, const Thread& thread, Output& out) {
     const Function& function = profile.functions[at(level).function];
     out.print("    #{:<4} {:>9}  {}", level,
               human_duration(to_nanoseconds(at(level).duration, profile.ticks_per_second)),
-              printable(function.name));
+              printed_name(function, names));
     if (!function.file.empty()) out.print("  at {}:{}", printable(function.file), function.line);
     if (length > 1) out.print("  ({} times)", human_count(length));
     out.write("\n");
@@ -57,7 +57,7 @@ void write_stack(const Profile& profile, const Thread& thread, Output& out) {
 
 }  // namespace
 
-bool write_open_stacks(const Profile& profile, Output& out) {
+bool write_open_stacks(const Profile& profile, NameStyle names, Output& out) {
   std::vector<const Thread*> threads;
   for (const Thread& thread : profile.threads)
     if (!thread.open_stack.empty()) threads.push_back(&thread);
@@ -70,7 +70,7 @@ bool write_open_stacks(const Profile& profile, Output& out) {
       out.print("\nProcess {}{} {}\n", process.pid, in_parentheses(process.name),
                 ending_text(process.ending));
     }
-    write_stack(profile, *threads[index], out);
+    write_stack(profile, *threads[index], names, out);
   }
   return true;
 }

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "model/depth_fold.h"
-#include "model/readable_name.h"
 #include "support/text.h"
 
 namespace xraykit {
@@ -31,15 +30,13 @@ void collect_leaves(const CallTree& tree, std::vector<Leaf>& leaves) {
       leaves.push_back({&tree, id, tree[id].stats.count, self[id]});
 }
 
-std::string column_name(const Function& function) {
+std::string column_name(const Function& function, NameStyle names) {
   constexpr size_t kWidth = 60;
-  // Names from XRay logs are cut as llvm-xray cuts them.
-  const bool shorten = function.name.size() > kWidth && function.xray_id == 0;
-  const std::string name = printable(shorten ? short_name(function) : function.name);
-  return ellipsized(name, name.size() > kWidth ? kWidth - 3 : kWidth);
+  const std::string name = printed_name(function, names);
+  return names == NameStyle::kFull || name.size() <= kWidth ? name : ellipsized(name, kWidth - 3);
 }
 
-void write_path(const FunctionTable& functions, const Leaf& leaf, Output& out) {
+void write_path(const FunctionTable& functions, const Leaf& leaf, NameStyle names, Output& out) {
   const CallTree& tree = *leaf.tree;
   std::vector<NodeId> path;
   for (NodeId id = leaf.node; id != CallTree::kRoot; id = tree[id].parent) path.push_back(id);
@@ -48,7 +45,7 @@ void write_path(const FunctionTable& functions, const Leaf& leaf, Output& out) {
   for (size_t level = 0; level < path.size(); ++level) {
     const CallTree::Node& node = tree[path[level]];
     const bool last = path[level] == leaf.node;
-    out.print("#{:<4} {:<60} {:>12} {:>16}\n", level, column_name(functions[node.function]),
+    out.print("#{:<4} {:<60} {:>12} {:>16}\n", level, column_name(functions[node.function], names),
               last ? leaf.count : node.stats.count - node.stats.leaf_count,
               last ? leaf.sum : node.stats.total - node.stats.leaf_total);
   }
@@ -56,7 +53,7 @@ void write_path(const FunctionTable& functions, const Leaf& leaf, Output& out) {
 }
 
 void write_top_ten(const FunctionTable& functions, std::span<const Leaf> leaves, uint64_t Leaf::* value,
-                   Output& out) {
+                   NameStyle names, Output& out) {
   const bool by_sum = value == &Leaf::sum;
   std::vector<Leaf> top(std::min<size_t>(10, leaves.size()));
   std::partial_sort_copy(leaves.begin(), leaves.end(), top.begin(), top.end(),
@@ -66,27 +63,28 @@ void write_top_ten(const FunctionTable& functions, std::span<const Leaf> leaves,
   out.print("Top 10 Stacks by leaf {}:\n\n", by_sum ? "sum" : "count");
   for (const Leaf& leaf : top) {
     out.print("{}: {}\n", by_sum ? "Sum" : "Count", leaf.*value);
-    write_path(functions, leaf, out);
+    write_path(functions, leaf, names, out);
   }
   out.write("\n");
 }
 
-void write_report(const FunctionTable& functions, std::span<const Thread> threads, Output& out) {
+void write_report(const FunctionTable& functions, std::span<const Thread> threads, NameStyle names,
+                  Output& out) {
   std::vector<Leaf> leaves;
   for (const Thread& thread : threads) collect_leaves(thread.tree, leaves);
   out.print("\nUnique Stacks: {}\n", leaves.size());
-  write_top_ten(functions, leaves, &Leaf::sum, out);
-  write_top_ten(functions, leaves, &Leaf::count, out);
+  write_top_ten(functions, leaves, &Leaf::sum, names, out);
+  write_top_ten(functions, leaves, &Leaf::count, names, out);
 }
 
 }  // namespace
 
-void write_top_stacks(const Profile& profile, bool per_thread, Output& out) {
-  if (!per_thread) return write_report(profile.functions, profile.threads, out);
+void write_top_stacks(const Profile& profile, bool per_thread, NameStyle names, Output& out) {
+  if (!per_thread) return write_report(profile.functions, profile.threads, names, out);
   for (const Thread& thread : profile.threads) {
     if (thread.tree.empty()) continue;
     out.print("Thread {}{}:\n", thread.tid, thread.name.empty() ? "" : " (" + printable(thread.name) + ")");
-    write_report(profile.functions, {&thread, 1}, out);
+    write_report(profile.functions, {&thread, 1}, names, out);
     out.write("\n");
   }
 }
@@ -94,9 +92,9 @@ void write_top_stacks(const Profile& profile, bool per_thread, Output& out) {
 void write_stacks_text(const Profile& profile, Output& out) {
   Profile merged = {.functions = profile.functions, .threads = {{.tree = profile.combined_tree()}}};
   fold_deep_paths(merged);
-  write_top_stacks(merged, false, out);
+  write_top_stacks(merged, false, NameStyle::kUsual, out);
   for (const Note& note : merged.notes.all()) out.print("{}\n\n", note.message());
-  write_open_stacks(profile, out);
+  write_open_stacks(profile, NameStyle::kUsual, out);
 }
 
 }  // namespace xraykit

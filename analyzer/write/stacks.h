@@ -5,16 +5,17 @@
 #include <cstdint>
 
 #include "model/profile.h"
+#include "model/readable_name.h"
 #include "support/output.h"
 
 namespace xraykit {
 
 // llvm-xray's report of the ten paths with the most leaf time, and the ten with the most leaf calls: over
 // all threads, or once for each.
-void write_top_stacks(const Profile& profile, bool per_thread, Output& out);
+void write_top_stacks(const Profile& profile, bool per_thread, NameStyle names, Output& out);
 
 // Where each process was when it ended, or is now. Returns whether any call was open.
-bool write_open_stacks(const Profile& profile, Output& out);
+bool write_open_stacks(const Profile& profile, NameStyle names, Output& out);
 
 struct FlameStyle {
   enum class Layout : uint8_t {

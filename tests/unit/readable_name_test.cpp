@@ -15,6 +15,14 @@ struct Example {
   std::string demangled, shortened;
 };
 
+// A view may shorten what --short-names already did, so that must change nothing.
+void check_all(std::span<const Example> examples) {
+  for (const Example& example : examples) {
+    CHECK(short_name(example.demangled) == example.shortened);
+    CHECK(short_name(example.shortened) == example.shortened);
+  }
+}
+
 TEST_CASE("short names keep what tells functions apart") {
   const Example examples[] = {
       {"main", "main"},
@@ -40,7 +48,7 @@ TEST_CASE("short names keep what tells functions apart") {
       {"TLS init function for ns::counter", "TLS init function for ns::counter"},
       {"step(int) [clone .resume]", "step(int) [resume]"},
   };
-  for (const Example& example : examples) CHECK(short_name(example.demangled) == example.shortened);
+  check_all(examples);
 }
 
 TEST_CASE("the brackets of operators and expressions open nothing") {
@@ -68,7 +76,7 @@ TEST_CASE("the brackets of operators and expressions open nothing") {
       {"int (&row<3>(int)) [3]", "row<3>(int)"},
       {"call(void (*)(int), int)", "call(void (*)(int), int)"},
   };
-  for (const Example& example : examples) CHECK(short_name(example.demangled) == example.shortened);
+  check_all(examples);
 }
 
 TEST_CASE("a lambda is named after the function around it") {
@@ -77,10 +85,10 @@ TEST_CASE("a lambda is named after the function around it") {
       {"A::f() const::{lambda()#1}::operator()() const::{lambda()#1}::operator()() const",
        "A::f::{lambda#1}::{lambda#1}()"},
       {"auto main::{lambda(auto:1)#1}::operator()<int>(int) const", "main::{lambda#1}<int>(int)"},
-      {"main::$_0::operator()(int) const", "main::{lambda$_0}(int)"},
+      {"main::$_0::operator()(int) const", "main::{lambda#0}(int)"},
       {"void each<main::{lambda(int)#1}>(main::{lambda(int)#1})", "each<main::{lambda#1}>(main::{lambda#1})"},
   };
-  for (const Example& example : examples) CHECK(short_name(example.demangled) == example.shortened);
+  check_all(examples);
 }
 
 TEST_CASE("text that is no C++ name is left alone") {

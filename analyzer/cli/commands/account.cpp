@@ -34,7 +34,7 @@ int run(const Arguments& arguments) {
   else if (format == "csv")
     write_account_csv(profile, rows, out);
   else
-    write_account_text(profile, rows, functions, out);
+    write_account_text(profile, rows, functions, out, name_style(arguments));
   out.commit();
   print_notes(profile.notes);
   if (functions == 0) print_no_calls_notice(inputs);
@@ -59,13 +59,14 @@ Command account_command() {
           {"sortorder", {"r"}, "ORDER", "Ascending or descending.", {"asc", "dsc"}},
           {"top", {"p"}, "N", "Only the first N rows, after sorting."},
           {"recursive-calls-only", {}, "", "Only the calls of an XRay log that are part of a recursion."},
+          full_names_option(),
           instr_map_option(),
           output_option(),
           keep_going_option(),
           deduce_sibling_calls_option(),
       }),
       .examples =
-          {"xraykit account build/xray-report --sort=net-self --sortorder=dsc --top=20 --short-names",
+          {"xraykit account build/xray-report --sort=net-self --sortorder=dsc --top=20 --fold-libraries",
            "xraykit account recordings/ --format=json",
            "xraykit account xray-log.prog.a1B2c3 --instr_map prog --top=3 --sort=sum --sortorder=dsc"},
       .run = run,

@@ -37,8 +37,8 @@ void write_report(const Arguments& arguments, Profile& profile, Output& out) {
                  arguments.text("aggregation-type") == "count"},
                 out);
   } else {
-    write_top_stacks(trees, arguments.flag("per-thread-stacks"), out);
-    write_open_stacks(profile, out);
+    write_top_stacks(trees, arguments.flag("per-thread-stacks"), name_style(arguments), out);
+    write_open_stacks(profile, name_style(arguments), out);
   }
 }
 
@@ -53,7 +53,7 @@ int run(const Arguments& arguments) {
 
   if (!arguments.flag("open"))
     write_report(arguments, profile, out);
-  else if (!write_open_stacks(profile, out))
+  else if (!write_open_stacks(profile, name_style(arguments), out))
     out.write("No call is open.\n");
   out.commit();
   print_notes(profile.notes);
@@ -80,6 +80,7 @@ Command stack_command() {
            "VALUE",
            "What a flame line counts: self time or calls.",
            {"time", "count"}},
+          full_names_option(),
           instr_map_option(),
           output_option(),
           keep_going_option(),
