@@ -46,6 +46,7 @@ void Profile::append(Profile other) {
     threads.push_back(std::move(thread));
   }
   processes.insert(processes.end(), other.processes.begin(), other.processes.end());
+  unlisted.insert(unlisted.end(), other.unlisted.begin(), other.unlisted.end());
   notes += other.notes;
 }
 

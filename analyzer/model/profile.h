@@ -23,6 +23,7 @@ struct Process {
   Ending ending = Ending::kUnknown;
   uint64_t start = 0;  // Moments are ticks on one clock for the whole profile (CLOCK_MONOTONIC for ours).
   uint64_t end = 0;
+  uint64_t unix_start_ns = 0;   // `start` by the wall clock; 0 if unknown.
   std::string instrumentation;  // What decides the counts, as "clang sleds"; empty if unknown.
 };
 
@@ -31,7 +32,8 @@ struct Span {
   uint64_t start = 0;
   uint64_t duration = 0;
   FunctionId function = 0;
-  uint32_t depth = 0;  // 0 for a top-level call.
+  uint32_t depth = 0;   // 0 for a top-level call.
+  uint32_t detail = 0;  // In a compiler's trace, what it worked on: Thread::details[detail - 1].
   bool operator==(const Span&) const = default;
 };
 
@@ -58,8 +60,16 @@ struct Thread {
   std::vector<FoldedCalls> folded;
   // Properly nested, by start, parents first. A kept call's ancestors are kept, open calls included.
   std::vector<Span> timeline;
+  std::vector<std::string> details;
   std::vector<Mark> marks;
   std::vector<Span> open_stack;  // Calls that never returned, outermost first.
+};
+
+// What a time trace's Total row has beyond the spans that the trace lists. It is in no call tree.
+struct UnlistedCalls {
+  std::string name;
+  int64_t count = 0;
+  int64_t total_ns = 0;  // Below zero where the spans' rounding adds up to more than the row.
 };
 
 struct Profile {
@@ -68,6 +78,7 @@ struct Profile {
   std::vector<Histogram> latencies;  // By function; may be shorter than the table.
   std::vector<Process> processes;
   std::vector<Thread> threads;
+  std::vector<UnlistedCalls> unlisted;
   Notes notes;
 
   Histogram& latency(FunctionId function);

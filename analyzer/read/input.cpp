@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "read/report_folder.h"
+#include "read/time_trace.h"
 #include "support/error.h"
 #include "support/mapped_file.h"
 #include "support/parallel.h"
@@ -16,6 +17,7 @@ namespace fs = std::filesystem;
 std::optional<Input::Kind> kind_of_file(const fs::path& path) {
   const MappedFile file(path);
   if (is_profile_json(file.bytes())) return Input::Kind::kReport;
+  if (is_time_trace(file.bytes())) return Input::Kind::kTimeTrace;
   return std::nullopt;
 }
 
@@ -48,6 +50,7 @@ void search_folder(const fs::path& folder, const LoadOptions& options, Notes& no
 }
 
 Profile load_one(const Input& input, const LoadOptions&, Symbolizer&) {
+  if (input.kind == Input::Kind::kTimeTrace) return read_time_trace(input.path);
   return read_report_profile(input.path);
 }
 

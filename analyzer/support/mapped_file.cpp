@@ -23,6 +23,12 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
   bytes_ = {static_cast<const char*>(start), size};
 }
 
+void MappedFile::release(std::string_view part) const {
+  const size_t into_page =
+      static_cast<size_t>(part.data() - bytes_.data()) % static_cast<size_t>(::getpagesize());
+  ::madvise(const_cast<char*>(part.data()) - into_page, part.size() + into_page, MADV_DONTNEED);
+}
+
 MappedFile::~MappedFile() {
   if (!bytes_.empty()) ::munmap(const_cast<char*>(bytes_.data()), bytes_.size());
 }

@@ -14,6 +14,8 @@ class MappedFile {
   ~MappedFile();
 
   std::string_view bytes() const { return bytes_; }
+  // Gives back the memory behind a part that has been read. It can still be read again.
+  void release(std::string_view part) const;
 
  private:
   std::string_view bytes_;

@@ -6,6 +6,7 @@
 #include "model/profile_merge.h"
 #include "support/error.h"
 #include "write/stacks.h"
+#include "write/time_trace.h"
 #include "write/trace_event.h"
 
 namespace xraykit {
@@ -30,6 +31,11 @@ constexpr std::array kFormats = {
            [](Profile& profile, const TimelineLimits& limits, Output& out) {
              profile.notes += write_trace_event(profile, limits, out);
            }},
+    Format{"time_trace", true,
+           [](Profile& profile, const TimelineLimits& limits, Output& out) {
+             limit_timelines(profile, limits);
+             write_time_trace(profile, limits.granularity, out);
+           }},
     Format{"folded", false, write_folded},
 };
 
@@ -47,11 +53,13 @@ TimelineLimits limits_of(const Arguments& arguments) {
     if (value <= 0) throw Error("--{} must be at least 1", name);
     return arguments.has(name) ? std::min(static_cast<uint64_t>(value), largest) : largest;
   };
-  const TimelineLimits limits = {.granularity = arguments.nanoseconds("granularity", 0),
-                                 .from = arguments.nanoseconds("from", 0),
-                                 .to = arguments.nanoseconds("to", UINT64_MAX),
-                                 .max_events = positive("budget", UINT64_MAX),
-                                 .max_depth = static_cast<uint32_t>(positive("max-depth", UINT32_MAX))};
+  const bool by_variable = format_of(arguments).name == "time_trace" && !arguments.has("granularity");
+  const TimelineLimits limits = {
+      .granularity = by_variable ? granularity_from_environment() : arguments.nanoseconds("granularity", 0),
+      .from = arguments.nanoseconds("from", 0),
+      .to = arguments.nanoseconds("to", UINT64_MAX),
+      .max_events = positive("budget", UINT64_MAX),
+      .max_depth = static_cast<uint32_t>(positive("max-depth", UINT32_MAX))};
   if (limits.to <= limits.from) throw Error("--to must be later than --from");
   return limits;
 }
@@ -97,7 +105,8 @@ Command convert_command() {
           {"granularity",
            {},
            "TIME",
-           "Leave out calls shorter than this: microseconds, or with a unit (2ms)."},
+           "Leave out calls shorter than this: microseconds, or with a unit (2ms). For time_trace the "
+           "default is XRAYKIT_TIME_TRACE_GRANULARITY, or 500."},
           {"from", {}, "TIME", "Start this long after the start of the run."},
           {"to", {}, "TIME", "Stop this long after the start of the run."},
           {"budget", {}, "N", "Write at most N events, leaving out the shortest calls."},

@@ -1,0 +1,134 @@
+#include "write/time_trace.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "formats/quantity.h"
+#include "formats/time_trace.h"
+#include "model/timeline.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "write/unique_ids.h"
+
+namespace xraykit {
+namespace {
+
+uint64_t microseconds(uint64_t nanoseconds) { return nanoseconds / formats::kNanosecondsPerMicrosecond; }
+
+uint64_t unix_time_of(const Profile& profile, uint64_t earliest) {
+  for (const Process& process : profile.processes)
+    if (process.unix_start_ns != 0 && process.start >= earliest)
+      return process.unix_start_ns - to_nanoseconds(process.start - earliest, profile.ticks_per_second);
+  return 0;
+}
+
+}  // namespace
+
+uint64_t granularity_from_environment() {
+  const char* text = std::getenv("XRAYKIT_TIME_TRACE_GRANULARITY");
+  if (!text || !*text) return formats::kDefaultGranularityNs;
+  if (const std::optional<uint64_t> value = formats::parse_duration(text)) return *value;
+  throw Error(
+      "XRAYKIT_TIME_TRACE_GRANULARITY='{}' is not a duration; give microseconds (500) or add a unit "
+      "(2ms)",
+      printable(text));
+}
+
+TimeTraceWriter::TimeTraceWriter(Output& output) : output_(output) { output_.write(R"({"traceEvents":[)"); }
+
+void TimeTraceWriter::begin_event(Track track) {
+  output_.print(R"({}{{"pid":{},"tid":{},)", std::exchange(separator_, ","), track.pid, track.tid);
+}
+
+void TimeTraceWriter::close_spans(uint32_t depth) {
+  for (; open_.size() > depth; open_.pop_back()) {
+    const OpenSpan& span = open_.back();
+    const uint64_t start = microseconds(span.start);  // Rounding both ends keeps spans nested.
+    begin_event(span.track);
+    output_.print(R"("ph":"X","ts":{},"dur":{},"name":{})", start, microseconds(span.end) - start,
+                  json_string(span.name));
+    if (!span.detail.empty()) output_.print(R"(,"args":{{"detail":{}}})", json_string(span.detail));
+    output_.write("}");
+  }
+}
+
+void TimeTraceWriter::span(Track track, uint32_t depth, uint64_t start, uint64_t end, std::string_view name,
+                           std::string_view detail) {
+  if (depth >= kViewerLimits.max_depth) return;
+  close_spans(depth);
+  open_.push_back({track, start, end, name, detail});
+}
+
+void TimeTraceWriter::instant(Track track, uint64_t time, std::string_view name) {
+  close_spans(0);
+  begin_event(track);
+  output_.print(R"("ph":"i","ts":{},"name":{}}})", microseconds(time), json_string(name));
+}
+
+void TimeTraceWriter::totals(Track first, std::span<const NameTotal> totals) {
+  close_spans(0);
+  for (const NameTotal& row : totals) {
+    const uint64_t total = microseconds(row.total_ns);
+    begin_event({first.pid, first.tid++});
+    output_.print(R"("ph":"X","ts":0,"dur":{},"name":{},"args":{{"count":{},"avg ms":{})", total,
+                  json_string(std::string(formats::kTotalPrefix) + row.name), row.count,
+                  total / std::max<uint64_t>(row.count, 1) / 1000);
+    if (row.nested != 0) output_.print(R"(,"nested":{})", row.nested);
+    output_.write("}}");
+  }
+}
+
+void TimeTraceWriter::process_name(Track track, std::string_view name) {
+  begin_event(track);
+  output_.print(R"("cat":"","ph":"M","ts":0,"name":"process_name","args":{{"name":{},"{}":"xraykit"}}}})",
+                json_string(name), formats::kProducerKey);
+}
+
+void TimeTraceWriter::thread_name(Track track, std::string_view name) {
+  begin_event(track);
+  output_.print(R"("cat":"","ph":"M","ts":0,"name":"thread_name","args":{{"name":{}}}}})", json_string(name));
+}
+
+void TimeTraceWriter::finish(uint64_t beginning_unix_ns) {
+  output_.print("],\"beginningOfTime\":{}}}\n", microseconds(beginning_unix_ns));
+}
+
+void write_time_trace(const Profile& profile, uint64_t granularity_ns, Output& output) {
+  const uint64_t earliest = run_start(profile);
+  const auto since_start = [&](uint64_t moment) {
+    return to_nanoseconds(moment - earliest, profile.ticks_per_second);
+  };
+  UniqueIds process_ids;
+  std::vector<uint32_t> pids;
+  for (const Process& process : profile.processes) pids.push_back(process_ids.take(process.pid));
+  std::vector<UniqueIds> thread_ids(pids.size());
+  std::vector<TimeTraceWriter::Track> tracks;
+  uint32_t spare_tid = 1;
+  for (const Thread& thread : profile.threads) {
+    tracks.push_back({pids[thread.process], thread_ids[thread.process].take(thread.tid)});
+    spare_tid = std::max(spare_tid, tracks.back().tid + 1);
+  }
+
+  TimeTraceWriter writer(output);
+  for (size_t index = 0; index < tracks.size(); ++index) {
+    const Thread& thread = profile.threads[index];
+    for (const Span& span : thread.timeline) {
+      if (to_nanoseconds(span.duration, profile.ticks_per_second) < granularity_ns) continue;
+      writer.span(tracks[index], span.depth, since_start(span.start), since_start(span.start + span.duration),
+                  profile.functions[span.function].name,
+                  span.detail != 0 ? thread.details[span.detail - 1] : std::string_view());
+    }
+    for (const Mark& mark : thread.marks) writer.instant(tracks[index], since_start(mark.time), mark.name);
+  }
+  writer.totals({pids.empty() ? 1 : pids.front(), spare_tid}, totals_by_name(profile));
+  for (size_t index = 0; index < pids.size(); ++index)
+    writer.process_name({pids[index], pids[index]}, profile.processes[index].name);
+  for (size_t index = 0; index < tracks.size(); ++index) {
+    const Thread& thread = profile.threads[index];
+    writer.thread_name(tracks[index],
+                       thread.name.empty() ? profile.processes[thread.process].name : thread.name);
+  }
+  writer.finish(unix_time_of(profile, earliest));
+}
+
+}  // namespace xraykit
