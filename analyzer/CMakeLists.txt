@@ -15,9 +15,20 @@ target_link_libraries(xraykit_analyzer PUBLIC
   Threads::Threads fmt::fmt nlohmann_json::nlohmann_json simdjson::simdjson tsl::robin_map PkgConfig::SYSTEM "${IBERTY}")
 include(write/page/embed.cmake)
 xraykit_embed_page(xraykit_analyzer)
-set_property(SOURCE cli/dispatch.cpp PROPERTY COMPILE_DEFINITIONS XRAYKIT_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE cli/help.cpp PROPERTY COMPILE_DEFINITIONS XRAYKIT_VERSION="${PROJECT_VERSION}")
 
 add_executable(xraykit cli/main.cpp)
 target_link_libraries(xraykit PRIVATE xraykit_analyzer)
 set_target_properties(xraykit PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS xraykit DESTINATION bin)
+
+# The binary writes its own man page and completion, from its command table.
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  set(man_page "${CMAKE_CURRENT_BINARY_DIR}/xraykit.1")
+  set(completion "${CMAKE_CURRENT_BINARY_DIR}/xraykit.bash")
+  add_custom_command(TARGET xraykit POST_BUILD BYPRODUCTS "${man_page}" "${completion}" VERBATIM
+    COMMAND xraykit describe --format=man -o "${man_page}"
+    COMMAND xraykit describe --format=bash -o "${completion}")
+  install(FILES "${man_page}" DESTINATION share/man/man1)
+  install(FILES "${completion}" DESTINATION share/bash-completion/completions RENAME xraykit)
+endif()

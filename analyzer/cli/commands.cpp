@@ -7,6 +7,7 @@ Command account_command();
 Command convert_command();
 Command stack_command();
 Command cc_command();
+Command describe_command();
 Command stage_runtime_command();
 
 const std::vector<Command>& all_commands() {
@@ -24,6 +25,7 @@ const std::vector<Command>& all_commands() {
       // The compiler's time.
 
       // Run by our own hooks.
+      describe_command(),
       stage_runtime_command(),
   };
   return commands;

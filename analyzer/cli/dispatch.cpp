@@ -15,7 +15,7 @@ int print(std::string_view text) {
   return 0;
 }
 
-int print_version() { return print("xraykit " XRAYKIT_VERSION "\n"); }
+int print_version() { return print(version_line() + '\n'); }
 
 const Command& find_command(std::string_view name) {
   std::vector<std::string> names;

@@ -3,11 +3,20 @@
 #include <fmt/format.h>
 
 namespace xraykit {
-namespace {
+
+std::string version_line() { return "xraykit " XRAYKIT_VERSION; }
 
 std::string dashed(const std::string& spelling) { return (spelling.size() <= 2 ? "-" : "--") + spelling; }
 
-}  // namespace
+std::string option_synopsis(const Option& option) {
+  std::string text = dashed(option.name) + (option.value.empty() ? "" : "=" + option.value);
+  for (const std::string& alias : option.aliases) text += ", " + dashed(alias);
+  return text;
+}
+
+std::string option_choices(const Option& option) {
+  return fmt::format("One of: {} (default {})", fmt::join(option.choices, ", "), option.choices[0]);
+}
 
 std::string usage_line(const Command& command) {
   return fmt::format("xraykit {}{} {}", command.name, command.options.empty() ? "" : " [OPTION]...",
@@ -18,12 +27,8 @@ std::string command_help(const Command& command) {
   std::string text = fmt::format("Usage: {}\n\n{}\n", usage_line(command), command.summary);
   if (!command.options.empty()) text += "\nOptions (one dash or two):\n";
   for (const Option& option : command.options) {
-    text += "  " + dashed(option.name) + (option.value.empty() ? "" : "=" + option.value);
-    for (const std::string& alias : option.aliases) text += ", " + dashed(alias);
-    text += fmt::format("\n      {}\n", option.help);
-    if (!option.choices.empty())
-      text +=
-          fmt::format("      One of: {} (default {})\n", fmt::join(option.choices, ", "), option.choices[0]);
+    text += fmt::format("  {}\n      {}\n", option_synopsis(option), option.help);
+    if (!option.choices.empty()) text += fmt::format("      {}\n", option_choices(option));
   }
   if (!command.examples.empty())
     text += fmt::format("\nExamples:\n  {}\n", fmt::join(command.examples, "\n  "));
