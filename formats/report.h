@@ -19,6 +19,8 @@ inline constexpr std::string_view kPage = "index.html";
 inline constexpr std::string_view kSummaryText = "summary.txt";
 inline constexpr std::string_view kSummaryJson = "summary.json";
 inline constexpr std::string_view kBuildTrace = "build-trace.json.gz";
+inline constexpr std::string_view kDiffMarkdown = "diff.md";
+inline constexpr std::string_view kDiffFlameGraph = "diff.svg";
 inline constexpr std::string_view kTests = "tests";
 
 // In each test's folder.

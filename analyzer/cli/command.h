@@ -57,6 +57,7 @@ struct Command {
   std::vector<Option> options;
   std::vector<std::string> examples;
   int (*run)(const Arguments&) = nullptr;  // Returns the exit status, or throws Error.
+  int error_status = 1;                    // For a command whose status 1 is an answer.
 };
 
 // `words` are those after the command's name. Every command also takes --help and --version.

@@ -6,6 +6,9 @@ namespace xraykit {
 Command account_command();
 Command convert_command();
 Command stack_command();
+Command report_command();
+Command diff_command();
+Command merge_command();
 Command cc_command();
 Command describe_command();
 Command stage_runtime_command();
@@ -16,6 +19,9 @@ const std::vector<Command>& all_commands() {
       cc_command(),
 
       // Reports.
+      report_command(),
+      diff_command(),
+      merge_command(),
 
       // Traces.
       account_command(),

@@ -26,13 +26,14 @@ const Command& find_command(std::string_view name) {
   throw Error("unknown command '{}'.{} See 'xraykit --help'.", name, suggestion(name, names));
 }
 
-int run(const std::vector<std::string>& words) {
+int run(const std::vector<std::string>& words, int& error_status) {
   const std::string first = words.empty() ? "help" : words.front();
   if (first == "--version" || first == "-version") return print_version();
   if (first == "help" || first == "--help" || first == "-help" || first == "-h")
     return print(words.size() > 1 ? command_help(find_command(words[1])) : general_help(all_commands()));
 
   const Command& command = find_command(first);
+  error_status = command.error_status;
   const Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
   if (arguments.flag("help")) return print(command_help(command));
   if (arguments.flag("version")) return print_version();
@@ -44,14 +45,15 @@ int run(const std::vector<std::string>& words) {
 }  // namespace
 
 int dispatch(const std::vector<std::string>& words) {
+  int error_status = 1;
   try {
-    return run(words);
+    return run(words, error_status);
   } catch (const std::bad_alloc&) {
     print_notice("out of memory");
   } catch (const std::exception& error) {
     print_notice(error.what());
   }
-  return 1;
+  return error_status;
 }
 
 }  // namespace xraykit

@@ -1,6 +1,7 @@
 #include "model/account.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace xraykit {
 namespace {
@@ -77,6 +78,13 @@ std::vector<FunctionAccount> account_functions(const Profile& profile) {
     row.p99 = percentile(99);
   }
   return rows;
+}
+
+void sort_hottest_first(std::vector<FunctionAccount>& rows, const FunctionTable& functions) {
+  std::ranges::sort(rows, [&](const FunctionAccount& a, const FunctionAccount& b) {
+    return std::tie(b.net_self, functions[a.function].name, functions[a.function].file) <
+           std::tie(a.net_self, functions[b.function].name, functions[b.function].file);
+  });
 }
 
 }  // namespace xraykit

@@ -25,4 +25,7 @@ struct FunctionAccount {
 // A row for each function that was called or took time, in order of id.
 std::vector<FunctionAccount> account_functions(const Profile& profile);
 
+// By net self time, then by name.
+void sort_hottest_first(std::vector<FunctionAccount>& rows, const FunctionTable& functions);
+
 }  // namespace xraykit

@@ -34,6 +34,11 @@ FunctionId FunctionTable::intern(const FunctionRef& function) {
   return entry->second;
 }
 
+std::optional<FunctionId> FunctionTable::find(const Function& function) const {
+  const auto entry = ids_.find(&function);
+  return entry != ids_.end() ? std::optional(entry->second) : std::nullopt;
+}
+
 std::vector<FunctionId> FunctionTable::intern_all(const FunctionTable& other) {
   std::vector<FunctionId> ids;
   ids.reserve(other.size());

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,7 @@ class FunctionTable {
  public:
   // The id of the function with this identity, added if it is new.
   FunctionId intern(const FunctionRef& function);
+  std::optional<FunctionId> find(const Function& function) const;
   // Interns all of `other`; the result maps its ids to ours.
   std::vector<FunctionId> intern_all(const FunctionTable& other);
 

@@ -14,8 +14,13 @@ ProfileSum::ProfileSum(NodeId node_limit) : node_limit_(node_limit) {
 }
 
 std::vector<FunctionId> ProfileSum::add(const Profile& profile) {
-  std::vector<FunctionId> ids = sum_.functions.intern_all(profile.functions);
+  std::vector<FunctionId> ids = add_calls(profile);
   for (FunctionId id = 0; id < profile.latencies.size(); ++id) sum_.latency(ids[id]) += profile.latencies[id];
+  return ids;
+}
+
+std::vector<FunctionId> ProfileSum::add_calls(const Profile& profile) {
+  std::vector<FunctionId> ids = sum_.functions.intern_all(profile.functions);
   for (const Thread& thread : profile.threads) {
     add_tree(thread.tree, ids);
     for (FoldedCalls calls : thread.folded) {

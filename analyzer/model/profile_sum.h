@@ -17,6 +17,8 @@ class ProfileSum {
 
   // The result maps the functions of `profile` to the sum's.
   std::vector<FunctionId> add(const Profile& profile);
+  // The same, without its histograms.
+  std::vector<FunctionId> add_calls(const Profile& profile);
   Profile finish() &&;
 
  private:

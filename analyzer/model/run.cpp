@@ -34,13 +34,17 @@ std::string_view ending_name(Process::Ending ending) {
   return kNames.at(static_cast<size_t>(ending));
 }
 
-void describe_test(Test& test, const Profile& profile, std::span<const FunctionId> run_functions) {
+void add_up_calls(Test& test, const Profile& profile) {
   test.calls = test.traced = test.overhead = 0;
+  for (const Thread& thread : profile.threads) add_totals(test, profile, thread);
+}
+
+void describe_test(Test& test, const Profile& profile, std::span<const FunctionId> run_functions) {
+  add_up_calls(test, profile);
   test.processes = profile.processes;
   test.notes = profile.notes;
   test.open_stacks.clear();
   for (const Thread& thread : profile.threads) {
-    add_totals(test, profile, thread);
     if (thread.open_stack.empty() || !was_interrupted(profile.processes[thread.process])) continue;
     OpenStack& stack =
         test.open_stacks.emplace_back(OpenStack{thread.process, thread.tid, thread.name, thread.open_stack});

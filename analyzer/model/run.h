@@ -4,6 +4,7 @@
 // Whatever needs a test's own profile is handed it once, as it passes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -45,6 +46,9 @@ struct Test {
   Notes notes;                         // With the cause, where there is no trace.
 
   bool has_trace() const { return calls != 0 || traced != 0; }
+  uint64_t net_time() const { return traced - std::min(traced, overhead); }
+  // Its binary's histograms hold its calls too, so a sum leaves its own out.
+  bool borrows_latencies() const { return !case_of.empty(); }
   // Death tests abort on purpose, so an open stack is news only in a test not known to have passed.
   bool stopped_abruptly() const {
     return !open_stacks.empty() && status != TestStatus::kPassed && status != TestStatus::kSkipped;
@@ -73,7 +77,9 @@ struct Run {
   std::optional<BuildTime> build;
 };
 
-// Fills in what `test` takes from its profile, whose function i is run_functions[i] in the run.
+// Fills in the calls, traced time and overhead of `test`.
+void add_up_calls(Test& test, const Profile& profile);
+// Fills in all that `test` takes from its profile, whose function i is run_functions[i] in the run.
 void describe_test(Test& test, const Profile& profile, std::span<const FunctionId> run_functions);
 
 }  // namespace xraykit

@@ -106,6 +106,7 @@ Process read_process(element process) {
           .ending = named(text(process, "ending"), Process::Ending::kRunning, ending_name),
           .start = number(process, "start_ns"),
           .end = std::max(number(process, "start_ns"), number(process, "end_ns")),
+          .unix_start_ns = number(process, "unix_start_ns"),
           .instrumentation = text(process, "instrumentation")};
 }
 

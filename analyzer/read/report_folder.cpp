@@ -52,12 +52,14 @@ ReportFolder::ReportFolder(fs::path path) : path_(std::move(path)) {
     return;
   }
   only_profile_ = fs::is_directory(path_) ? path_ / names::kProfile : path_;
-  index_.tests.push_back(read_profile_json(only_profile_).test);
+  index_.tests.push_back(read_test(0).test);
 }
 
 TestProfile ReportFolder::read_test(size_t test) const {
-  return read_profile_json(only_profile_.empty() ? path_ / index_.tests[test].directory / names::kProfile
-                                                 : only_profile_);
+  if (only_profile_.empty()) return read_profile_json(path_ / index_.tests[test].directory / names::kProfile);
+  TestProfile alone = read_profile_json(only_profile_);
+  alone.test.case_of.clear();  // Its binary is not part of this input.
+  return alone;
 }
 
 Profile read_report_profile(const fs::path& path) {
@@ -67,7 +69,9 @@ Profile read_report_profile(const fs::path& path) {
   ProfileSum rest;
   size_t kept = 0, summed_tests = 0;
   parallel_in_order(report.index().tests.size(), [&](size_t test) {
-    return [&, profile = report.read_test(test).profile]() mutable {
+    TestProfile stored = report.read_test(test);
+    if (stored.test.borrows_latencies()) stored.profile.latencies.clear();
+    return [&, profile = std::move(stored.profile)]() mutable {
       if (kept < kMostKept) {
         kept += tree_and_timeline_size(profile);
       } else {

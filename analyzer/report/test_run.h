@@ -8,6 +8,7 @@
 
 #include "model/run.h"
 #include "read/recording.h"
+#include "report/view.h"
 
 namespace xraykit {
 
@@ -15,18 +16,21 @@ struct TestRun {
   std::string name;
   TestStatus status = TestStatus::kUnknown;
   RunnerTiming timing;
-  std::filesystem::path recordings;  // Its XRAYKIT_DIR. Absent or empty if it left no trace.
-  Notes notes;                       // From the runner, such as a name that two tests share.
+  std::filesystem::path recordings;          // Its XRAYKIT_DIR. Absent or empty if it left no trace.
+  Notes notes;                               // From the runner, such as a name that two tests share.
+  std::vector<std::filesystem::path> files;  // If given, only these of `recordings` are the test's.
 };
 
 struct ReportRequest {
   std::vector<TestRun> tests;
   std::filesystem::path output;
   std::filesystem::path project_root;
-  std::filesystem::path build_trace;  // The build's merged time trace, if it was traced.
-  std::filesystem::path baseline;     // A report to compare with, if any.
-  std::vector<std::string> fail_on;   // Limits for that comparison, as "calls=5%".
-  Notes notes;                        // About the run as a whole.
+  std::filesystem::path build_trace;          // The build's merged time trace, if it was traced.
+  std::filesystem::path baseline;             // A report to compare with, if any.
+  std::vector<std::string> fail_on;           // Limits for that comparison, as "calls=5%".
+  Notes notes;                                // About the run as a whole.
+  std::filesystem::path instrumentation_map;  // Names the functions of XRay logs that have no companion.
+  ViewOptions view;
 };
 
 struct ReportResult {

@@ -16,6 +16,9 @@ std::string json_string(std::string_view text);
 // A quoted CSV field that a spreadsheet will not run as a formula.
 std::string csv_field(std::string_view text);
 
+// Text for HTML or XML. It must be printable() already.
+std::string html_text(std::string_view text);
+
 // One line that is safe on a terminal: valid UTF-8, with control characters written as \xNN.
 std::string printable(std::string_view text);
 

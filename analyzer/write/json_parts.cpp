@@ -33,6 +33,7 @@ Json process_value(const Process& process) {
                 {"ending", ending_name(process.ending)},
                 {"start_ns", process.start},
                 {"end_ns", process.end},
+                {"unix_start_ns", process.unix_start_ns},
                 {"instrumentation", process.instrumentation}};
   if (!process.arguments.empty()) value["arguments"] = process.arguments;
   return value;

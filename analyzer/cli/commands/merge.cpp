@@ -1,0 +1,26 @@
+#include "report/merge.h"
+
+#include "cli/report_options.h"
+
+namespace xraykit {
+namespace {
+
+int run(const Arguments& arguments) {
+  const std::vector<std::filesystem::path> reports(arguments.operands.begin(), arguments.operands.end());
+  return conclude(merge_reports(reports, request_of(arguments)));
+}
+
+}  // namespace
+
+Command merge_command() {
+  return {.name = "merge",
+          .summary = "join the reports of shards or machines",
+          .operands = "REPORT...",
+          .least_operands = 1,
+          .options = with_report_options({}),
+          .examples = {"xraykit merge shards/* -o xray-report",
+                       "xraykit merge shards/* -o xray-report --baseline main-report --fail-on calls=5%"},
+          .run = run};
+}
+
+}  // namespace xraykit

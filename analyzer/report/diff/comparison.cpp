@@ -1,0 +1,180 @@
+#include "report/diff/comparison.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "model/profile_sum.h"
+#include "support/error.h"
+#include "support/parallel.h"
+#include "support/text.h"
+
+namespace xraykit {
+namespace {
+
+// One of the two reports.
+class Side {
+ public:
+  Side(const ReportFolder& report, std::string_view label) : report_(report), label_(label) {
+    for (const Test& test : tests())
+      if (test.status == TestStatus::kFailed || test.timed_out) failed_.insert(test.name);
+  }
+
+  const std::vector<Test>& tests() const { return report_.index().tests; }
+  std::string in_report(std::string_view what) const {
+    return fmt::format("{} in the {} report", what, label_);
+  }
+
+  // Why a test's figures say nothing, or nothing if they do.
+  std::string excuse(size_t index) const {
+    const Test& test = tests()[index];
+    if (test.status == TestStatus::kFailed || test.timed_out) return in_report("failed");
+    if (!test.case_of.empty() && failed_.contains(test.case_of)) return in_report("its binary failed");
+    return test.status == TestStatus::kSkipped ? in_report("skipped") : "";
+  }
+
+  TestProfile read(size_t index) const {
+    TestProfile stored = report_.read_test(index);
+    for (const Note& note : stored.profile.notes.all())
+      if (note.lower_bound)
+        throw Error(
+            "cannot compare: the counts of test '{}' in the {} report are only lower bounds ({}); record "
+            "both runs in full",
+            printable(stored.test.name), label_, note.message());
+    add_up_calls(stored.test, stored.profile);
+    return stored;
+  }
+
+  ProfileSum sum;
+
+ private:
+  const ReportFolder& report_;
+  std::string_view label_;
+  std::set<std::string_view> failed_;
+};
+
+using TestPair = std::array<size_t, 2>;
+
+std::vector<TestPair> pair_tests(const Side& before, const Side& after,
+                                 std::vector<UncomparedTest>& uncompared) {
+  std::multimap<std::string_view, size_t> unpaired;  // Tests of one name pair up in order.
+  for (size_t index = 0; index < before.tests().size(); ++index)
+    unpaired.emplace(before.tests()[index].name, index);
+  std::vector<TestPair> pairs;
+  for (size_t index = 0; index < after.tests().size(); ++index) {
+    const std::string& name = after.tests()[index].name;
+    const auto old = unpaired.lower_bound(name);
+    if (old == unpaired.end() || old->first != name) {
+      uncompared.push_back({name, after.in_report("only")});
+      continue;
+    }
+    const std::string excuse = after.excuse(index).empty() ? before.excuse(old->second) : after.excuse(index);
+    if (excuse.empty())
+      pairs.push_back({old->second, index});
+    else
+      uncompared.push_back({name, excuse});
+    unpaired.erase(old);
+  }
+  if (unpaired.size() == before.tests().size())
+    throw Error("cannot compare: the reports have no test in common; compare two runs of the same tests");
+  for (const auto& [name, index] : unpaired)
+    uncompared.push_back({std::string(name), before.in_report("only")});
+  return pairs;
+}
+
+std::set<std::string> instrumentation_of(const Profile& profile) {
+  std::set<std::string> kinds;
+  for (const Process& process : profile.processes)
+    if (!process.instrumentation.empty()) kinds.insert(printable(process.instrumentation));
+  return kinds;
+}
+
+void require_same_instrumentation(const TestProfile& before, const TestProfile& after) {
+  const auto old_kinds = instrumentation_of(before.profile), new_kinds = instrumentation_of(after.profile);
+  if (std::ranges::includes(old_kinds, new_kinds) || std::ranges::includes(new_kinds, old_kinds)) return;
+  throw Error(
+      "cannot compare: test '{}' has different instrumentation, '{}' and then '{}'; make both reports with "
+      "one "
+      "compiler and the same options",
+      printable(after.test.name), fmt::join(old_kinds, ", "), fmt::join(new_kinds, ", "));
+}
+
+template <typename Row>
+void sort_worst_first(std::vector<Row>& rows, const NoiseFloor& floor) {
+  std::ranges::stable_sort(rows, std::greater(), [&](const Row& row) { return row.weight(floor); });
+}
+
+std::vector<FunctionChange> worst_first(std::vector<FunctionChange> functions, const NoiseFloor& floor) {
+  sort_worst_first(functions, floor);
+  return functions;
+}
+
+struct PairResult {
+  TestChange change;
+  std::vector<Breach> breaches;
+};
+
+PairResult compare_pair(const TestProfile& before, const TestProfile& after, const Gate& gate) {
+  require_same_instrumentation(before, after);
+  TestChange change = {.name = after.test.name};
+  change.calls = {before.test.calls, after.test.calls};
+  change.time = {before.test.net_time(), after.test.net_time()};
+  const auto functions = worst_first(compare_functions(before.profile, after.profile, false), gate.floor);
+  if (const double weight = change.weight(gate.floor); weight != 0 && !functions.empty()) {
+    const FunctionChange& extreme = weight > 0 ? functions.front() : functions.back();
+    if (extreme.weight(gate.floor) * weight > 0) change.culprit = extreme.function;
+  }
+  return {change, gate.check(change.name, change, functions)};
+}
+
+// Worst test first, as the list of tests has them.
+void sort_breaches(Comparison& comparison) {
+  std::map<std::string_view, size_t> ranks;
+  for (const TestChange& test : comparison.tests) ranks.emplace(test.name, ranks.size());
+  std::ranges::stable_sort(comparison.breaches, {},
+                           [&](const Breach& breach) { return ranks.at(breach.test); });
+}
+
+}  // namespace
+
+Comparison compare_reports(const ReportFolder& old_report, const ReportFolder& new_report, const Gate& gate,
+                           bool unfold) {
+  Side old_side(old_report, "old"), new_side(new_report, "new");
+  Comparison comparison = {.gate = gate};
+  const std::vector<TestPair> pairs = pair_tests(old_side, new_side, comparison.uncompared);
+  parallel_in_order(pairs.size(), [&](size_t pair) -> std::function<void()> {
+    TestProfile before = old_side.read(pairs[pair][0]), after = new_side.read(pairs[pair][1]);
+    if (!before.test.has_trace() || !after.test.has_trace()) {
+      const UncomparedTest untraced = {after.test.name,
+                                       (after.test.has_trace() ? old_side : new_side).in_report("no trace")};
+      return [&, untraced] { comparison.uncompared.push_back(untraced); };
+    }
+    PairResult result = compare_pair(before, after, gate);
+    return [&, result = std::move(result), before = std::move(before), after = std::move(after)] {
+      old_side.sum.add_calls(before.profile);
+      new_side.sum.add_calls(after.profile);
+      comparison.whole.calls = comparison.whole.calls + result.change.calls;
+      comparison.whole.time = comparison.whole.time + result.change.time;
+      comparison.tests.push_back(result.change);
+      comparison.breaches.insert(comparison.breaches.end(), result.breaches.begin(), result.breaches.end());
+    };
+  });
+  if (comparison.tests.empty() && !pairs.empty())
+    throw Error(
+        "cannot compare: no test in common has a trace in both reports; build both with SANITIZER=xray");
+
+  comparison.before = std::move(old_side.sum).finish();
+  comparison.after = std::move(new_side.sum).finish();
+  comparison.functions =
+      worst_first(compare_functions(comparison.before, comparison.after, unfold), gate.floor);
+  std::erase_if(comparison.functions,
+                [&](const FunctionChange& change) { return change.weight(gate.floor) == 0; });
+  sort_worst_first(comparison.tests, gate.floor);
+  sort_breaches(comparison);
+  return comparison;
+}
+
+}  // namespace xraykit

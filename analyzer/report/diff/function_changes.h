@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "model/profile.h"
+#include "report/diff/change.h"
+
+namespace xraykit {
+
+// The functions of two builds in one list. The new build's keep their ids.
+struct MatchedFunctions {
+  std::vector<FunctionRef> functions;
+  std::vector<FunctionId> old_ids;  // By the old build's id.
+  std::vector<FunctionId> new_ids;
+  std::vector<bool> library;
+};
+
+// Matches by identity, then what is left by name, as when a file was moved or a checkout lay elsewhere.
+MatchedFunctions match_functions(const FunctionTable& before, const FunctionTable& after);
+
+struct FunctionChange : Change {
+  FunctionRef function;
+  FunctionRef extra_caller;  // The function that made most of its extra calls, if it has any.
+  bool library = false;
+};
+
+// A row for each function that ran on either side. Unless `unfold`, libraries fold into their callers.
+std::vector<FunctionChange> compare_functions(const Profile& before, const Profile& after, bool unfold);
+
+}  // namespace xraykit

@@ -1,0 +1,63 @@
+#include "report/folder_names.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdint>
+
+#include "formats/report.h"
+
+namespace xraykit {
+namespace {
+
+constexpr size_t kLongestStem = 80;
+
+std::string lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+// FNV-1a: unlike std::hash, the same in every release, so a test keeps its folder.
+uint32_t stable_hash(std::string_view text) {
+  uint32_t hash = 2166136261;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619;
+  return hash;
+}
+
+bool is_windows_device(std::string_view stem) {
+  constexpr std::array<std::string_view, 6> kDevices = {"con", "prn", "aux", "nul", "com#", "lpt#"};
+  std::string first_part = lower_case(std::string(stem.substr(0, stem.find('.'))));
+  std::ranges::replace_if(first_part, [](char c) { return c >= '0' && c <= '9'; }, '#');
+  return std::ranges::find(kDevices, first_part) != kDevices.end();
+}
+
+std::string safe_stem(std::string_view name) {
+  std::string stem;
+  for (const char c : name) {
+    if (stem.size() == kLongestStem) break;
+    const bool is_plain = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+    if (is_plain || ((c == '.' || c == '-') && !stem.empty()))
+      stem += c;
+    else if (!stem.empty() && stem.back() != '_')
+      stem += '_';
+  }
+  while (stem.ends_with('.')) stem.pop_back();
+  return stem.empty() || is_windows_device(stem) ? "test_" + stem : stem;
+}
+
+}  // namespace
+
+std::string FolderNames::claim(std::string_view test_name) {
+  std::string name = safe_stem(test_name);
+  if (name != test_name) name += fmt::format("-{:08x}", stable_hash(test_name));
+  while (const unsigned earlier = claims_[lower_case(name)]++) name += fmt::format("-{}", earlier + 1);
+  return name;
+}
+
+std::string test_directory(std::string_view folder_name) {
+  return fmt::format("{}/{}", formats::report::kTests, folder_name);
+}
+
+}  // namespace xraykit

@@ -1,0 +1,134 @@
+#include "report/report_writer.h"
+
+#include <algorithm>
+
+#include "formats/report.h"
+#include "formats/time_trace.h"
+#include "model/timeline.h"
+#include "report/diff/writers.h"
+#include "report/summary.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "write/account_json.h"
+#include "write/account_table.h"
+#include "write/profile_json.h"
+#include "write/stacks.h"
+#include "write/time_trace.h"
+#include "write/trace_event.h"
+
+namespace xraykit {
+namespace {
+
+namespace fs = std::filesystem;
+namespace names = formats::report;
+
+constexpr size_t kAccountTextRows = 200;
+
+// A test gets an even share of the run's events, or more if it ran long, so that the work and the space
+// that timelines take follow the time that the tests took.
+TimelineLimits timeline_limits(uint64_t duration, size_t tests) {
+  constexpr uint64_t kEventsPerRun = 500'000, kFewestEvents = 200, kNanosecondsPerEvent = 20'000;
+  TimelineLimits limits = kViewerLimits;
+  limits.max_events = std::min(
+      limits.max_events, std::max({kEventsPerRun / tests, duration / kNanosecondsPerEvent, kFewestEvents}));
+  return limits;
+}
+
+template <typename Write>
+void write_file(const fs::path& path, Write write) {
+  Output out(path, Output::Placement::kDirect);
+  write(out);
+  out.commit();
+}
+
+void write_text(const fs::path& path, std::string_view text) {
+  write_file(path, [&](Output& out) { out.write(text); });
+}
+
+void write_accounts(const fs::path& folder, const Profile& profile) {
+  std::vector<FunctionAccount> rows = account_functions(profile);
+  const size_t functions = rows.size();
+  order_rows(rows, profile.functions, {});
+  write_file(folder / names::kAccountJson, [&](Output& out) { write_account_json(profile, rows, out); });
+  order_rows(rows, profile.functions,
+             {.key = AccountOrder::Key::kSum, .descending = true, .top = kAccountTextRows});
+  write_file(folder / names::kAccountText, [&](Output& out) {
+    write_account_text(profile, rows, functions, out);
+    if (rows.size() < functions)
+      out.print("{} with smaller sums are in {}.\n", counted(functions - rows.size(), "more function"),
+                names::kAccountJson);
+    for (const Note& note : profile.notes.all()) out.print("Note: {}\n", note.message());
+  });
+}
+
+uint64_t granularity_or_default(Notes& notes) {
+  try {
+    return granularity_from_environment();
+  } catch (const Error& error) {
+    notes.add({"bad_granularity", fmt::format("{}; the default was used", error.what())});
+    return formats::kDefaultGranularityNs;
+  }
+}
+
+std::vector<fs::path> with_own_inputs(std::vector<fs::path> inputs, const ReportRequest& request) {
+  inputs.insert(inputs.end(), {request.baseline, request.build_trace});
+  return inputs;
+}
+
+}  // namespace
+
+ReportWriter::ReportWriter(const ReportRequest& request, std::vector<fs::path> inputs)
+    : request_(request),
+      folder_(request.output, with_own_inputs(std::move(inputs), request)),
+      notes_(request.notes),
+      granularity_(granularity_or_default(notes_)),
+      page_(folder_.path()) {}
+
+void ReportWriter::add(RunBuilder::Position position, Test test, Profile profile, size_t tests) {
+  const fs::path folder = folder_.path() / test.directory;
+  std::error_code reported_by_the_first_file;
+  fs::create_directory(folder, reported_by_the_first_file);
+  limit_timelines(profile, timeline_limits(test.duration, tests));
+  write_accounts(folder, profile);
+  write_file(folder / names::kStacks, [&](Output& out) { write_stacks_text(profile, out); });
+  write_file(folder / names::kTrace, [&](Output& out) { write_trace_event(profile, kViewerLimits, out); });
+  write_file(folder / names::kTimeTrace, [&](Output& out) { write_time_trace(profile, granularity_, out); });
+  write_file(folder / names::kProfile, [&](Output& out) { write_profile_json(test, profile, out); });
+  const RunBuilder::Added added = run_.add(position, std::move(test), profile);
+  page_.add_test(added.test, profile, added.run_functions);
+}
+
+ReportResult ReportWriter::finish(Notes notes, std::optional<BuildTime> build) && {
+  const Run run = std::move(run_).finish(notes_ += notes, std::move(build));
+  std::vector<FunctionAccount> rows = account_functions(run.profile);
+  sort_hottest_first(rows, run.profile.functions);
+  write_file(folder_.path() / names::kSummaryJson, [&](Output& out) { write_summary_json(run, rows, out); });
+  std::move(page_).finish(run);
+
+  ReportResult result = compare_with_baseline();
+  result.summary = fmt::format("{}{}Report: {}\n", summarise(run, request_.view), result.summary,
+                               printable((folder_.destination() / names::kPage).native()));
+  write_text(folder_.path() / names::kSummaryText, result.summary);
+  folder_.publish();
+  return result;
+}
+
+// A baseline that cannot be used costs no report. It does fail a gate, which would otherwise pass unchecked.
+ReportResult ReportWriter::compare_with_baseline() const {
+  if (request_.baseline.empty()) return {};
+  try {
+    const Comparison comparison =
+        compare_reports(ReportFolder(request_.baseline), ReportFolder(folder_.path()),
+                        parse_gate(request_.fail_on), request_.view.unfold);
+    write_text(folder_.path() / names::kDiffMarkdown,
+               diff_markdown(comparison, request_.view, kDefaultDiffRows));
+    write_file(folder_.path() / names::kDiffFlameGraph,
+               [&](Output& out) { write_diff_flame_graph(comparison, request_.view, out); });
+    return {diff_in_brief(comparison, request_.view), !comparison.breaches.empty()};
+  } catch (const std::runtime_error& error) {
+    const bool gated = !request_.fail_on.empty();
+    return {fmt::format("{}: {}\n", gated ? "Gate FAILED" : "Baseline not used", error.what()), gated};
+  }
+}
+
+}  // namespace xraykit

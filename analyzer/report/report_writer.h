@@ -1,0 +1,38 @@
+// Writes a report folder's files, from tests as they pass.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "report/run_builder.h"
+#include "report/staged_folder.h"
+#include "report/test_run.h"
+#include "write/page/page.h"
+
+namespace xraykit {
+
+class ReportWriter {
+ public:
+  // Of `request` it uses what is not about single tests. The report never replaces one of `inputs`.
+  ReportWriter(const ReportRequest& request, std::vector<std::filesystem::path> inputs);
+
+  std::filesystem::path staged_path() const { return folder_.path(); }
+
+  // Writes the test's directory. It is one of about `tests`, which share the report's budget for timelines.
+  // Several threads may call this at once.
+  void add(RunBuilder::Position position, Test test, Profile profile, size_t tests);
+  // Writes the run's own files and puts the folder in place.
+  ReportResult finish(Notes notes, std::optional<BuildTime> build) &&;
+
+ private:
+  ReportResult compare_with_baseline() const;
+
+  const ReportRequest& request_;
+  StagedFolder folder_;
+  Notes notes_;
+  uint64_t granularity_;
+  RunBuilder run_;
+  Page page_;
+};
+
+}  // namespace xraykit

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/profile.h"
+#include "report/view.h"
+
+namespace xraykit {
+
+// An open stack on one line, innermost first: "step x900 at src/vm.c:40 <- run <- main".
+// Of a library's frames it keeps the one that the project called.
+std::string stack_line(std::span<const Span> calls, const FunctionTable& functions, const ViewOptions& view);
+
+}  // namespace xraykit

@@ -1,0 +1,141 @@
+#include "report/staged_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+
+#include "formats/report.h"
+#include "support/error.h"
+#include "support/output.h"
+#include "support/text.h"
+
+namespace xraykit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kScratchPrefix = ".xraykit-staging-";
+
+// Absolute, with links followed and no trailing slash.
+fs::path resolved(const fs::path& path) {
+  std::error_code unreachable;
+  fs::path whole = fs::weakly_canonical(fs::absolute(path), unreachable);
+  if (unreachable) whole = fs::absolute(path).lexically_normal();
+  return whole.has_filename() ? whole : whole.parent_path();
+}
+
+fs::path previous_of(fs::path destination) { return destination += formats::report::kPreviousSuffix; }
+
+bool holds(const fs::path& folder, const fs::path& path) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+// Asked through one descriptor, because another run may be renaming the folder meanwhile.
+bool has_marker(const fs::path& place) {
+  const Descriptor folder(::open(place.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  return folder ? ::faccessat(folder.get(), formats::report::kMarker.data(), F_OK, 0) == 0 : errno == ENOENT;
+}
+
+bool may_replace(const fs::path& place) {
+  std::error_code unreadable;
+  return has_marker(place) ||
+         (fs::is_directory(fs::symlink_status(place, unreadable)) && fs::is_empty(place, unreadable)) ||
+         has_marker(place);
+}
+
+Error not_ours(const fs::path& place) {
+  return Error(
+      "'{}' exists and is not an xraykit report, so it is left alone; move it or name another folder",
+      printable(place.native()));
+}
+
+Descriptor try_lock(const fs::path& folder) {
+  Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  return lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : Descriptor();
+}
+
+// Removes what killed runs left. A young folder may be one that is not locked yet.
+void sweep_abandoned(const fs::path& parent) {
+  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::minutes(1);
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored))
+    if (entry.path().filename().native().starts_with(kScratchPrefix) &&
+        entry.last_write_time(ignored) < long_ago)
+      if (const Descriptor lock = try_lock(entry)) fs::remove_all(entry, ignored);
+}
+
+}  // namespace
+
+void check_report_destination(const fs::path& destination) {
+  if (destination.empty()) throw Error("the report needs a folder; name one with -o");
+  if (!may_replace(resolved(destination))) throw not_ours(destination);
+}
+
+StagedFolder::StagedFolder(const fs::path& destination, std::span<const fs::path> inputs) {
+  check_report_destination(destination);
+  destination_ = resolved(destination);
+  const fs::path previous = previous_of(destination_);
+  for (const fs::path& input : inputs) {
+    if (input.empty()) continue;
+    const fs::path whole = resolved(input);
+    if (holds(destination_, whole) || (holds(previous, whole) && may_replace(previous)))
+      throw Error("a report in '{}' would replace its own input '{}'; name another folder",
+                  printable(destination.native()), printable(input.native()));
+  }
+
+  std::error_code reported_below;
+  fs::create_directories(destination_.parent_path(), reported_below);
+  sweep_abandoned(destination_.parent_path());
+  std::string scratch = destination_.parent_path() / fmt::format("{}XXXXXX", kScratchPrefix);
+  if (::mkdtemp(scratch.data()) == nullptr) throw file_error("write a report in", destination_.parent_path());
+  scratch_ = scratch;
+  in_use_ = try_lock(scratch_);
+  fs::create_directories(path() / formats::report::kTests, reported_below);
+}
+
+StagedFolder::~StagedFolder() {
+  std::error_code ignored;
+  fs::remove_all(scratch_, ignored);
+}
+
+void StagedFolder::publish() {
+  Output marker(path() / formats::report::kMarker, Output::Placement::kDirect);
+  marker.write("xraykit made this folder, and replaces it with the next report.\n");
+  marker.commit();
+
+  const fs::path older = put_in_place(path(), destination_);
+  if (older.empty()) return;
+  const fs::path previous = previous_of(destination_);
+  if (may_replace(previous))
+    put_in_place(older, previous);
+  else
+    print_notice(fmt::format("the report before this one is not kept: {}", not_ours(previous).what()));
+}
+
+// Returns where the report that was in the way now lies, if there was one. Each step is one rename, so
+// runs need no lock: one that loses a race goes round again.
+fs::path StagedFolder::put_in_place(const fs::path& folder, const fs::path& place) {
+  fs::path displaced;
+  while (std::rename(folder.c_str(), place.c_str()) != 0) {
+    if (errno == EBUSY || errno == EXDEV)
+      throw Error("'{}' is a mount point, which cannot be replaced; name a folder inside it",
+                  printable(place.native()));
+    if (errno != ENOTEMPTY && errno != EEXIST) throw file_error("replace", place);
+    if (!may_replace(place)) throw not_ours(place);
+    const fs::path aside = scratch_ / std::to_string(displaced_++);
+    if (std::rename(place.c_str(), aside.c_str()) == 0)
+      displaced = aside;
+    else if (errno == EXDEV)  // A container cannot rename a folder that came with its image.
+      fs::remove_all(place);
+    else if (errno != ENOENT)
+      throw file_error("replace", place);
+  }
+  return displaced;
+}
+
+}  // namespace xraykit

@@ -1,0 +1,212 @@
+#include "report/summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "model/account.h"
+#include "model/library_folding.h"
+#include "report/stack_line.h"
+#include "support/text.h"
+
+namespace xraykit {
+namespace {
+
+constexpr size_t kSlowestTests = 3;
+constexpr size_t kHottestFunctions = 5;
+constexpr size_t kMostStops = 10;
+constexpr size_t kStacksPerStop = 3;
+constexpr size_t kMostNotes = 4;
+constexpr size_t kNamesPerLine = 3;
+
+// Tests that have the same thing to say, in order of first appearance.
+class Groups {
+ public:
+  struct Group {
+    std::string text;
+    std::vector<const Test*> tests;
+  };
+
+  void add(const std::string& text, const Test& test) {
+    const auto [entry, added] = by_text_.try_emplace(text, groups_.size());
+    if (added) groups_.push_back({text});
+    groups_[entry->second].tests.push_back(&test);
+  }
+
+  // At most `most` groups, then how many tests the others hold.
+  template <typename Describe>
+  std::string lines(size_t most, std::string_view others, Describe describe) const {
+    std::string text;
+    size_t left_out = 0;
+    for (size_t index = 0; index < groups_.size(); ++index) {
+      if (index < most)
+        text += describe(groups_[index]);
+      else
+        left_out += groups_[index].tests.size();
+    }
+    return left_out == 0
+               ? text
+               : fmt::format("{}And {} {}; see the report.\n", text, counted(left_out, "more test"), others);
+  }
+
+ private:
+  std::vector<Group> groups_;
+  std::map<std::string, size_t> by_text_;
+};
+
+std::string names_of(const std::vector<const Test*>& tests, const ViewOptions& view) {
+  std::string names;
+  for (size_t index = 0; index < std::min(tests.size(), kNamesPerLine); ++index)
+    names += (index == 0 ? "" : ", ") + display_text(tests[index]->name, view);
+  return tests.size() <= kNamesPerLine
+             ? names
+             : fmt::format("{} and {} more", names, human_count(tests.size() - kNamesPerLine));
+}
+
+std::string headline(const Run& run) {
+  uint64_t cases = 0, failed = 0, duration = 0, calls = 0, traced = 0, overhead = 0;
+  for (const Test& test : run.tests) {
+    cases += test.case_of.empty() ? 0 : 1;
+    failed += test.case_of.empty() && test.status == TestStatus::kFailed ? 1 : 0;
+    duration += test.duration;
+    calls += test.calls;
+    traced += test.traced;
+    overhead += test.overhead;
+  }
+  std::string line = "xraykit: " + counted(run.tests.size() - cases, "test");
+  if (failed != 0) line += fmt::format(" ({} failed)", human_count(failed));
+  if (cases != 0) line += " with " + counted(cases, "case");
+  if (duration != 0) line += ", " + human_duration(duration);
+  line += (run.profile.notes.counts_are_lower_bounds() ? ", at least " : ", ") + counted(calls, "call");
+  if (overhead != 0)
+    line += fmt::format("; the tracer's estimated share of traced time is {}", share(overhead, traced));
+  return line + "\n";
+}
+
+std::string slowest_tests(const Run& run, const ViewOptions& view) {
+  std::vector<const Test*> tests;
+  for (const Test& test : run.tests)
+    if (test.duration != 0) tests.push_back(&test);
+  std::ranges::stable_sort(tests, std::greater(), &Test::duration);
+  tests.resize(std::min(tests.size(), kSlowestTests));
+  Table table = {.title = "Slowest tests", .figures = 1};
+  for (const Test* test : tests) {
+    std::vector<std::string> remarks;
+    if (test->timed_out || test->status == TestStatus::kFailed)
+      remarks.emplace_back(test->timed_out ? "timed out" : "failed");
+    if (test->calls != 0) remarks.push_back(counted(test->calls, "call"));
+    if (test->overhead * 10 > test->traced)
+      remarks.push_back(share(test->overhead, test->traced) + " tracer");
+    table.rows.push_back({human_duration(test->duration), display_text(test->name, view),
+                          fmt::format("{}", fmt::join(remarks, ", "))});
+  }
+  return table.text();
+}
+
+std::string hottest_functions(Profile hot, const ViewOptions& view) {
+  if (!view.unfold) fold_library(hot);
+  std::vector<FunctionAccount> rows = account_functions(hot);
+  sort_hottest_first(rows, hot.functions);
+  uint64_t whole = 0;
+  for (const FunctionAccount& row : rows) whole += row.net_self;
+  rows.resize(std::min(rows.size(), kHottestFunctions));
+  Table table = {
+      .title = fmt::format("Hottest functions, by net self time{}{}",
+                           view.unfold ? "" : " with their library calls",
+                           std::ranges::any_of(rows, &FunctionAccount::estimated) ? " (~ is estimated)" : ""),
+      .figures = 3};
+  for (const FunctionAccount& row : rows) {
+    const Function& function = hot.functions[row.function];
+    table.rows.push_back({(row.estimated ? "~" : "") + human_duration(row.net_self),
+                          share(row.net_self, whole), human_count(row.count) + "x",
+                          display_name(function, view), display_location(function, view)});
+  }
+  return table.text();
+}
+
+// Nothing tells which thread crashed or holds the others up, so the first few that differ are all shown.
+std::string open_stacks(const Test& test, const FunctionTable& functions, const ViewOptions& view) {
+  std::vector<std::string> seen;
+  std::string text;
+  for (const OpenStack& stack : test.open_stacks) {
+    const std::string line = stack_line(stack.calls, functions, view);
+    if (std::ranges::find(seen, line) != seen.end()) continue;
+    if (seen.size() == kStacksPerStop) return text + "  and more threads; see the report\n";
+    seen.push_back(line);
+    const std::string& process = test.processes[stack.process].name;
+    std::string place = test.processes.size() > 1 ? process : "";
+    if (!stack.thread_name.empty() && !process.starts_with(stack.thread_name))
+      place += (place.empty() ? "" : "/") + stack.thread_name;
+    text += fmt::format("  {}{}\n", place.empty() ? "" : "[" + display_text(place, view) + "] ", line);
+  }
+  return text;
+}
+
+std::string how_it_ended(const Test& test) {
+  const bool running = test.processes[test.open_stacks.front().process].ending == Process::Ending::kRunning;
+  const std::string tracer = test.overhead != 0 && test.timed_out
+                                 ? fmt::format(" (tracer's share {})", share(test.overhead, test.traced))
+                                 : "";
+  return test.timed_out ? "timed out" + tracer : running ? "is still running" : "stopped";
+}
+
+std::string stops(const Run& run, const ViewOptions& view) {
+  Groups groups;
+  for (const Test& test : run.tests)
+    if (test.stopped_abruptly())
+      groups.add(
+          fmt::format("{} in:\n{}", how_it_ended(test), open_stacks(test, run.profile.functions, view)),
+          test);
+  return groups.lines(kMostStops, "stopped abruptly", [&](const Groups::Group& group) {
+    return fmt::format("{} {}", names_of(group.tests, view), group.text);
+  });
+}
+
+std::string untraced_tests(const Run& run, const ViewOptions& view) {
+  Groups groups;
+  for (const Test& test : run.tests)
+    if (!test.has_trace() && test.status != TestStatus::kSkipped)
+      groups.add(test.notes.all().empty() ? "cause unknown" : test.notes.all().back().message(), test);
+  return groups.lines(kMostNotes, "left no trace", [&](const Groups::Group& group) {
+    return fmt::format("No trace from {}: {}\n", names_of(group.tests, view), group.text);
+  });
+}
+
+bool is_routine(const Note& note) {
+  return !note.lower_bound && (note.key.starts_with("timeline_") || note.key == "cases_split");
+}
+
+// Those about the run, then those about traced tests, missing calls first. Routine ones stay in the report.
+std::string notes(const Run& run) {
+  Notes of_tests;
+  for (const Test& test : run.tests)
+    for (const Note& note : test.notes.all())
+      if (test.has_trace() && !is_routine(note)) of_tests.add(note);
+  std::vector<Note> shown = of_tests.all();
+  std::ranges::stable_sort(shown, std::greater(), &Note::lower_bound);
+  const size_t left_out = shown.size() - std::min(shown.size(), kMostNotes);
+  shown.resize(shown.size() - left_out);
+  shown.insert(shown.begin(), run.notes.all().begin(), run.notes.all().end());
+  std::string text;
+  for (const Note& note : shown)
+    text += fmt::format("{}: {}\n", note.lower_bound ? "Counts are lower bounds" : "Note", note.message());
+  return left_out == 0 ? text
+                       : fmt::format("{}And {}; see the report.\n", text, counted(left_out, "more note"));
+}
+
+std::string build_time(const Run& run, const ViewOptions& view) {
+  if (!run.build || run.build->slowest.empty()) return "";
+  const BuildTime::Step& slowest = run.build->slowest.front();
+  return fmt::format("Build: {}, with {} in {}\n", human_duration(run.build->duration),
+                     human_duration(slowest.duration), display_text(slowest.name, view));
+}
+
+}  // namespace
+
+std::string summarise(const Run& run, const ViewOptions& view) {
+  return headline(run) + slowest_tests(run, view) + hottest_functions(run.profile, view) + stops(run, view) +
+         untraced_tests(run, view) + notes(run) + build_time(run, view);
+}
+
+}  // namespace xraykit
