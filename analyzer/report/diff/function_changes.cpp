@@ -99,7 +99,8 @@ std::vector<FunctionChange> compare_functions(const Profile& before, const Profi
                             uint64_t Figure::* side) {
     for_each_charge(profile, ids, folds, [&](const Charge& charge) {
       FunctionChange& change = changes[charge.owner];
-      (charge.folded ? change.library_calls : change.calls).*side += charge.calls;
+      Figure& calls = charge.folded ? change.library_calls : change.calls;
+      calls.*side += charge.calls;
       change.time.*side += charge.time;
       if (!charge.folded && charge.caller != kNobody)
         calls_by_callee_and_caller[{charge.owner, charge.caller}].*side += charge.calls;
