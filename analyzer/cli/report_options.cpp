@@ -13,6 +13,7 @@ std::vector<Option> with_view_and_gate_options(std::vector<Option> own) {
                          "least growth that counts"});
   own.push_back({.name = "unfold", .help = "list library functions on their own, not within their callers"});
   own.push_back({.name = "full-names", .help = "shorten no name"});
+  own.push_back({.name = "group-templates", .help = "list a template's instantiations as one function"});
   return own;
 }
 
@@ -26,7 +27,9 @@ std::vector<Option> with_report_options(std::vector<Option> own) {
 }
 
 ViewOptions view_of(const Arguments& arguments) {
-  return {.unfold = arguments.flag("unfold"), .full_names = arguments.flag("full-names")};
+  return {.unfold = arguments.flag("unfold"),
+          .full_names = arguments.flag("full-names"),
+          .group = arguments.flag("group-templates")};
 }
 
 std::vector<std::string> limits_of(const Arguments& arguments) {

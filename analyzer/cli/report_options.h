@@ -8,7 +8,7 @@
 
 namespace xraykit {
 
-// `own`, then --unfold, --full-names and --fail-on.
+// `own`, then --unfold, --full-names, --group-templates and --fail-on.
 std::vector<Option> with_view_and_gate_options(std::vector<Option> own);
 // `own`, then --output, --baseline and those.
 std::vector<Option> with_report_options(std::vector<Option> own);

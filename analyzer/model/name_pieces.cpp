@@ -8,8 +8,7 @@ namespace {
 
 using Kind = NamePiece::Kind;
 
-constexpr std::string_view kOpeners = "<([{";
-constexpr std::string_view kClosers = ">)]}";
+constexpr size_t kUsualPieces = 16;
 
 bool is_word_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '$' ||
@@ -31,8 +30,7 @@ NamePiece first_token(std::string_view text) {
   if (text.substr(0, length) == "operator")
     return {Kind::kOperator, text.substr(0, length + operator_symbol_length(text.substr(length)))};
   if (length > 0) return {Kind::kWord, text.substr(0, length)};
-  const bool pair = text.starts_with("::") || text.starts_with("->");
-  return {Kind::kOther, text.substr(0, pair ? 2 : 1)};
+  return {Kind::kOther, text.substr(0, text.starts_with("::") ? 2 : 1)};
 }
 
 // Template arguments may hold expressions, where '<' compares or shifts: "(N)<(8)", "N <= 8".
@@ -42,47 +40,61 @@ bool opens_template(std::string_view name, size_t at) {
   return !name.substr(0, at).ends_with(")<");
 }
 
-// The brackets that are open, innermost last.
-class Nesting {
- public:
-  bool empty() const { return open_.empty(); }
-
-  // False if the bracket closes nothing.
-  bool take(std::string_view name, size_t at) {
-    const char c = name[at];
-    if (kOpeners.find(c) != std::string_view::npos) {
-      if (c != '<' || opens_template(name, at)) open_ += c;
-    } else if (c == '>') {
-      if (open_.ends_with('<')) open_.pop_back();
-    } else if (const size_t pair = kClosers.find(c); pair != std::string_view::npos) {
-      while (open_.ends_with('<')) open_.pop_back();  // They were comparisons after all.
-      if (!open_.ends_with(kOpeners[pair])) return false;
-      open_.pop_back();
+// The index after the bracket that pairs with the one at `at`; npos if there is none. Names run to
+// kilobytes, nearly all of it inside brackets, so this looks at single characters.
+size_t end_of_group(std::string_view name, size_t at) {
+  std::string awaited;  // The closing brackets, innermost last.
+  for (; at < name.size(); ++at) {
+    switch (const char c = name[at]) {
+      case 'o':
+        if (name.substr(at).starts_with("operator") && !is_word_character(name[at - 1]))
+          at += first_token(name.substr(at)).text.size() - 1;
+        continue;
+      case '<':
+        if (opens_template(name, at)) awaited += '>';
+        continue;
+      case '(':
+      case '[':
+      case '{':
+        awaited += c == '(' ? ')' : c == '[' ? ']' : '}';
+        continue;
+      case '>':
+        if (awaited.back() == '>' && name[at - 1] != '-') awaited.pop_back();
+        break;
+      case ')':
+      case ']':
+      case '}':
+        while (awaited.ends_with('>')) awaited.pop_back();  // They were comparisons after all.
+        if (!awaited.ends_with(c)) return std::string_view::npos;
+        awaited.pop_back();
+        break;
+      default:
+        continue;
     }
-    return true;
+    if (awaited.empty()) return at + 1;
   }
+  return std::string_view::npos;
+}
 
- private:
-  std::string open_;
-};
+bool opens_group(std::string_view name, size_t at) {
+  return name[at] == '(' || name[at] == '[' || name[at] == '{' ||
+         (name[at] == '<' && opens_template(name, at));
+}
 
 }  // namespace
 
 std::vector<NamePiece> split_name(std::string_view name) {
   std::vector<NamePiece> pieces;
-  Nesting nesting;
-  size_t group_start = 0;
-  for (size_t at = 0; at < name.size();) {
-    const NamePiece token = first_token(name.substr(at));
-    const bool was_outside = nesting.empty();
-    if (token.kind == Kind::kOther && !nesting.take(name, at)) return {};
-    if (was_outside) group_start = at;
-    at += token.text.size();
-    if (!nesting.empty()) continue;
-    pieces.push_back(was_outside ? token
-                                 : NamePiece{Kind::kGroup, name.substr(group_start, at - group_start)});
+  pieces.reserve(kUsualPieces);
+  for (size_t at = 0; at < name.size(); at += pieces.back().text.size()) {
+    if (!opens_group(name, at)) {
+      pieces.push_back(first_token(name.substr(at)));
+      continue;
+    }
+    const size_t end = end_of_group(name, at);
+    if (end == std::string_view::npos) return {};
+    pieces.push_back({Kind::kGroup, name.substr(at, end - at)});
   }
-  if (!nesting.empty()) pieces.clear();
   return pieces;
 }
 

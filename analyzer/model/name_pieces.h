@@ -22,7 +22,7 @@ struct NamePiece {
   std::string_view inside() const { return text.substr(1, text.size() - 2); }
 };
 
-// The pieces, which together spell `name`. Empty if its brackets do not pair up.
+// The pieces, which together spell `name`. Empty if a bracket is never closed.
 std::vector<NamePiece> split_name(std::string_view name);
 
 }  // namespace xraykit

@@ -14,7 +14,8 @@ using Pieces = std::span<const NamePiece>;
 
 constexpr size_t kLongestArguments = 20;
 constexpr size_t kLongestParameters = 28;
-constexpr int kDeepestList = 3;  // Also bounds the recursion, and the passes over any one character.
+constexpr size_t kHopelessLength = 100;  // No list this long fits, even without its scopes.
+constexpr int kDeepestList = 3;          // Also bounds the recursion, and the passes over any one character.
 constexpr std::string_view kElided = "...";
 constexpr std::string_view kClone = "[clone .";
 constexpr std::string_view kAnonymous = "(anonymous namespace)";
@@ -48,6 +49,17 @@ void use_standard_alias(std::string& text) {
   if (word < 5 || std::string_view(text).substr(word - 5, kBasic.size()) != kBasic) return;
   text.resize(text.size() - kOfChar.size());
   text.erase(word, std::string_view("basic_").size());
+}
+
+// "Key const&, Map<Key>" from "ns::Key const&, ns::Map<ns::Key>".
+std::string without_scopes(std::string text) {
+  for (size_t at = 0; (at = text.find("::", at)) != std::string::npos;) {
+    const size_t start = text.find_last_of(" <>(){}*&:", at - 1) + 1;
+    const bool is_scope = at > 0 && start < at && text[at + 2] != '*' && text[at + 2] != '{';
+    if (is_scope) text.erase(start, at + 2 - start);
+    at = is_scope ? start : at + 2;
+  }
+  return text;
 }
 
 // Whether the piece is the parameter list of a function, as opposed to part of a type.
@@ -140,13 +152,13 @@ class Shortener {
     return std::string(piece.text);
   }
 
-  // Shortens each item of a list, and elides it all if that is not enough.
+  // Shortens each item of a list. If that is not enough, it drops their scopes, and then elides it all.
   std::string list(std::string_view items, size_t longest, int depth, bool has_defaults = false) const {
     if (items.empty()) return {};
     if (depth > kDeepestList) return std::string(kElided);
     const std::vector<NamePiece> pieces = split_name(items);
     std::string text;
-    for (auto first = pieces.begin(); first < pieces.end() && text.size() <= longest;) {
+    for (auto first = pieces.begin(); first < pieces.end() && text.size() <= kHopelessLength;) {
       const auto comma = std::find_if(first, pieces.end(), [](const NamePiece& p) { return p.text == ","; });
       std::string item = type({first, comma}, depth);
       item.erase(0, item.find_first_not_of(' '));
@@ -157,6 +169,7 @@ class Shortener {
         text += ", " + item;
       first = comma == pieces.end() ? comma : comma + 1;
     }
+    if (text.size() > longest && text.size() <= kHopelessLength) text = without_scopes(text);
     return pieces.empty() || text.size() > longest ? std::string(kElided) : text;
   }
 

@@ -119,7 +119,7 @@ ReportResult ReportWriter::compare_with_baseline() const {
   try {
     const Comparison comparison =
         compare_reports(ReportFolder(request_.baseline), ReportFolder(folder_.path()),
-                        parse_gate(request_.fail_on), request_.view.unfold);
+                        parse_gate(request_.fail_on), request_.view);
     write_text(folder_.path() / names::kDiffMarkdown,
                diff_markdown(comparison, request_.view, kDefaultDiffRows));
     write_file(folder_.path() / names::kDiffFlameGraph,

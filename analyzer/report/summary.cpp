@@ -7,6 +7,7 @@
 
 #include "model/account.h"
 #include "model/library_folding.h"
+#include "model/readable_name.h"
 #include "report/stack_line.h"
 #include "support/text.h"
 
@@ -106,6 +107,7 @@ std::string slowest_tests(const Run& run, const ViewOptions& view) {
 
 std::string hottest_functions(Profile hot, const ViewOptions& view) {
   if (!view.unfold) fold_library(hot);
+  if (view.group) group_instantiations(hot);
   std::vector<FunctionAccount> rows = account_functions(hot);
   sort_hottest_first(rows, hot.functions);
   uint64_t whole = 0;

@@ -12,6 +12,7 @@ namespace xraykit {
 struct ViewOptions {
   bool unfold = false;      // List library functions on their own, not within their callers.
   bool full_names = false;  // Shorten and cut nothing.
+  bool group = false;       // List a template's instantiations as one function.
 };
 
 // One line that is safe on a terminal.

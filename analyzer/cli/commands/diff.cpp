@@ -22,7 +22,7 @@ int run(const Arguments& arguments) {
   const ViewOptions view = view_of(arguments);
   const Gate gate = parse_gate(limits_of(arguments));
   const ReportFolder before(arguments.operands[0]), after(arguments.operands[1]);
-  const Comparison comparison = compare_reports(before, after, gate, view.unfold);
+  const Comparison comparison = compare_reports(before, after, gate, view);
 
   const std::string format = format_of(arguments);
   Output out(arguments.text("output", "-"));

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "model/profile_sum.h"
+#include "model/readable_name.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -141,7 +142,7 @@ void sort_breaches(Comparison& comparison) {
 }  // namespace
 
 Comparison compare_reports(const ReportFolder& old_report, const ReportFolder& new_report, const Gate& gate,
-                           bool unfold) {
+                           const ViewOptions& view) {
   Side old_side(old_report, "old"), new_side(new_report, "new");
   Comparison comparison = {.gate = gate};
   const std::vector<TestPair> pairs = pair_tests(old_side, new_side, comparison.uncompared);
@@ -168,8 +169,10 @@ Comparison compare_reports(const ReportFolder& old_report, const ReportFolder& n
 
   comparison.before = std::move(old_side.sum).finish();
   comparison.after = std::move(new_side.sum).finish();
+  if (view.group)
+    for (Profile* sum : {&comparison.before, &comparison.after}) group_instantiations(*sum);
   comparison.functions =
-      worst_first(compare_functions(comparison.before, comparison.after, unfold), gate.floor);
+      worst_first(compare_functions(comparison.before, comparison.after, view.unfold), gate.floor);
   std::erase_if(comparison.functions,
                 [&](const FunctionChange& change) { return change.weight(gate.floor) == 0; });
   sort_worst_first(comparison.tests, gate.floor);

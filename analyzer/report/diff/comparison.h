@@ -6,6 +6,7 @@
 
 #include "read/report_folder.h"
 #include "report/diff/gate.h"
+#include "report/view.h"
 
 namespace xraykit {
 
@@ -30,8 +31,8 @@ struct Comparison {
 };
 
 // Throws if the reports cannot be compared: no test in common, different instrumentation, or counts that
-// are only lower bounds. `unfold` changes the list of functions, never the gate's verdict.
+// are only lower bounds. `view` changes the list of functions, never the gate's verdict.
 Comparison compare_reports(const ReportFolder& before, const ReportFolder& after, const Gate& gate,
-                           bool unfold);
+                           const ViewOptions& view);
 
 }  // namespace xraykit

@@ -21,7 +21,7 @@ Comparison compare(std::vector<TestProfile> before, std::vector<TestProfile> aft
   write_report({.output = scratch / "old"}, std::move(before));
   write_report({.output = scratch / "new"}, std::move(after));
   return compare_reports(ReportFolder(scratch / "old"), ReportFolder(scratch / "new"), parse_gate(limits),
-                         false);
+                         {});
 }
 
 bool passes(const std::string& limits, const std::vector<Path>& before, const std::vector<Path>& after) {

@@ -1,6 +1,6 @@
 // A zoomable chart of rows of bars, for mouse and keyboard. Only the rows in sight are painted.
 //
-// Its source has `length`; `bars(from, to, narrowest)`, the bars in that range that are worth painting;
+// Its source has `length`; `bars(from, to, pixel)`, those in that range that are worth painting at that scale;
 // `describe(bar)`, a line of figures; and `hasAxis`.
 
 const CHART_HELP = "Click to zoom, drag to pan, Ctrl and wheel to scale. Keys: arrows, Enter, +, −, 0 to reset, D for details.";
@@ -85,7 +85,7 @@ class BarChart {
     const width = this.#width;
     if (!width) return;
     const [from, to] = (this.#range = [0, width].map((x) => (transform.invertX(x) / width) * this.#source.length));
-    this.#bars = this.#source.bars(from, to, (to - from) / width / 2);
+    this.#bars = this.#source.bars(from, to, (to - from) / width);
     this.#content.style.height = `${this.#top + ((d3.max(this.#bars, (bar) => bar.row) ?? 0) + 1) * ROW_HEIGHT}px`;
     this.#paint();
   }

@@ -1,6 +1,6 @@
 // Paints rows of bars on a canvas, for the flame graph and the timeline.
 //
-// A bar is `{start, length, row}` with either `fn`, or a `label`: a heading if `isHeading`, else a mark.
+// A bar is `{start, length, row}` with either `fn`, or a `label` and perhaps `isHeading` or `isMark`.
 
 const ROW_HEIGHT = 20;
 const AXIS_HEIGHT = 22;
@@ -40,16 +40,16 @@ class BarPainter {
     const {context} = this;
     const x = Math.max(0, left);
     const room = Math.min(this.width, right) - x;
-    const width = bar.fn || bar.isHeading ? Math.max(0.75, room - 1) : 3;
+    const width = bar.isMark ? 3 : Math.max(1, room - 1);
     context.globalAlpha = dimmed ? 0.3 : 1;
     if (!bar.isHeading) {
-      context.fillStyle = bar.fn ? this.#fill(bar.fn) : this.accent;
+      context.fillStyle = bar.fn ? this.#fill(bar.fn) : bar.isMark ? this.accent : this.line;
       context.beginPath();
       context.roundRect(x, y, width, ROW_HEIGHT - 1, width > 8 ? 3 : 0);
       context.fill();
     }
     if (width > 30) {
-      context.fillStyle = bar.isHeading ? this.muted : this.text;
+      context.fillStyle = bar.fn ? this.text : this.muted;
       context.fillText(this.#fit(bar, width - 10), x + 5, y + ROW_HEIGHT / 2);
     }
     context.globalAlpha = 1;
@@ -92,7 +92,7 @@ class BarPainter {
   #fill(fn) {
     if (!this.#fills.has(fn)) {
       const lightness = this.lightness + 6 * (hashOf(fn.short) - 0.5);
-      const [hue, chroma] = fn.kind === "code" ? [30 + 60 * hashOf(fn.file || fn.short), this.chroma]
+      const [hue, chroma] = fn.kind === "code" ? [28 + 52 * hashOf(fn.file || fn.short), this.chroma]
         : fn.kind === "library" || fn.kind === "folded" ? [265, 8] : [200, this.chroma * 0.6];
       this.#fills.set(fn, d3.hcl(hue, chroma, lightness).toString());
     }

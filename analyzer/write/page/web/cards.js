@@ -1,8 +1,10 @@
 // The small cards of an overview: notes, processes, the build and files.
 
+const noteText = ({count, text}) => (count ? `${formatCount(count)} ${text}` : text);
+
 function notesCard(notes) {
-  const item = ({count, text, lower_bound}) => h("li", null, count > 0 && `${formatCount(count)} `, text,
-    lower_bound && [" ", h("strong", null, "Counts are lower bounds.")]);
+  const item = (note) => h("li", null, noteText(note),
+    note.lower_bound && [" ", h("strong", null, "Counts are lower bounds.")]);
   const [first, rest] = [notes.slice(0, 20), notes.slice(20)];
   return card("Estimated or dropped", null,
     h("ul.notes", null, first.map(item), h("li.muted", null,

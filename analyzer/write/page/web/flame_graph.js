@@ -2,6 +2,14 @@
 // inverted tree can be quadratically larger than the tree itself.
 
 const DEEPEST_BOTTOM_UP = 128;
+const NARROWEST_PIXELS = 2;
+
+/** One bar for `first` and the siblings that follow it. */
+function remainder(siblings, first) {
+  const last = siblings.at(-1);
+  return {start: first.start, length: last.start + last.length - first.start, row: first.row, children: [],
+          label: plural(siblings.length - siblings.indexOf(first), "smaller function")};
+}
 
 class FlameSource {
   #paths;
@@ -16,12 +24,15 @@ class FlameSource {
     this.#root = {start: 0, length: this.length, row: 0, isHeading: true, label, nodes: [0]};
   }
 
-  bars(from, to, narrowest) {
+  bars(from, to, pixel) {
     const bars = [this.#root];
     for (const bar of bars) {
       for (const child of (bar.children ??= this.#expand(bar))) {
-        if (child.length < narrowest || child.start >= to) break;
-        if (child.start + child.length > from) bars.push(child);
+        if (child.start >= to) break;
+        // Children are widest first. Leaving the narrow ones out would pass their time off as the parent's own.
+        const shown = child.length < NARROWEST_PIXELS * pixel ? remainder(bar.children, child) : child;
+        if (shown.start + shown.length > from && shown.length > pixel / 2) bars.push(shown);
+        if (shown !== child) break;
       }
     }
     return bars;

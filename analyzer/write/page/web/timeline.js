@@ -19,7 +19,7 @@ class TimelineSource {
   /** Returns the first row below the lane. */
   #addLane(row, label, marks, spans, view) {
     this.#bars.push({start: 0, length: 0, row: row++, isHeading: true, label});
-    for (const {time, name} of marks) this.#bars.push({start: time, length: 0, row, label: name});
+    for (const {time, name} of marks) this.#bars.push({start: time, length: 0, row, isMark: true, label: name});
     if (marks.length) row++;
     for (const {start, duration, depth, function: id} of spans) {
       this.#bars.push({start, length: duration, row: row + depth, fn: view.representatives[id]});
@@ -28,12 +28,12 @@ class TimelineSource {
   }
 
   // Of the bars that are too narrow to tell apart, one in each pixel is kept, so bursts of calls still show.
-  bars(from, to, narrowest) {
+  bars(from, to, pixel) {
     const coveredTo = [];
     return this.#bars.filter((bar) => {
       if (bar.start > to || bar.start + bar.length < from) return false;
-      if (bar.length < narrowest && bar.start < coveredTo[bar.row]) return false;
-      coveredTo[bar.row] = bar.start + 2 * narrowest;
+      if (bar.length < pixel && bar.start < coveredTo[bar.row]) return false;
+      coveredTo[bar.row] = bar.start + pixel;
       return true;
     });
   }
@@ -48,6 +48,7 @@ function timeline(test, view, maxHeight) {
   const source = new TimelineSource(test, view);
   if (source.length === 0) return emptyMessage("This test has no timeline.");
   const {leftOut} = view.timeline;
-  const remark = leftOut > 0 && h("span.hint", {title: "trace.json.gz holds more of them"}, `${plural(leftOut, "shorter call")} left out`);
-  return new BarChart("Timeline", source, maxHeight, remark).element;
+  const notes = test.notes.filter(({key}) => key.startsWith("timeline")).map(noteText);
+  if (leftOut > 0) notes.unshift(`${plural(leftOut, "shorter call")} left out here; trace.json.gz holds more`);
+  return [new BarChart("Timeline", source, maxHeight).element, notes.map((note) => h("p.hint", null, note))];
 }
