@@ -5,6 +5,8 @@ namespace xraykit {
 // Each is defined in the file of its name under commands/.
 Command account_command();
 Command convert_command();
+Command build_trace_command();
+Command filter_functions_command();
 Command stack_command();
 Command report_command();
 Command diff_command();
@@ -29,8 +31,10 @@ const std::vector<Command>& all_commands() {
       convert_command(),
 
       // The compiler's time.
+      build_trace_command(),
 
       // Run by our own hooks.
+      filter_functions_command(),
       describe_command(),
       stage_runtime_command(),
   };

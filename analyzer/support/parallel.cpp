@@ -20,7 +20,7 @@ unsigned worker_count() {
   return static_cast<unsigned>(std::clamp(CPU_COUNT(&cores), 1, kMostWorkers));
 }
 
-void parallel_for(size_t count, const std::function<void(size_t, unsigned)>& job) {
+void parallel_for(size_t count, const std::function<void(size_t, unsigned)>& job, unsigned most_workers) {
   std::atomic<size_t> next = 0;
   std::exception_ptr failure;
   std::once_flag first_failure;
@@ -34,7 +34,7 @@ void parallel_for(size_t count, const std::function<void(size_t, unsigned)>& job
   };
   {
     std::vector<std::jthread> helpers;
-    const size_t workers = std::min<size_t>(worker_count(), count);
+    const size_t workers = std::min<size_t>(most_workers, count);
     for (unsigned worker = 1; worker < workers; ++worker) helpers.emplace_back(work, worker);
     work(0);
   }

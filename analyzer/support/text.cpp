@@ -64,6 +64,14 @@ std::string ellipsized(std::string_view text, size_t bytes) {
   return fmt::format("{}...", text.substr(0, bytes));
 }
 
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  std::string result;
+  size_t done = 0;
+  for (size_t at = 0; (at = text.find(from, done)) != text.npos; done = at + from.size())
+    result.append(text, done, at - done).append(to);
+  if (done != 0) text = result.append(text, done);
+}
+
 std::string human_duration(uint64_t nanoseconds) {
   if (nanoseconds < 1000) return fmt::format("{} ns", nanoseconds);
   constexpr std::array kUnits = {"us", "ms", "s"};

@@ -14,6 +14,7 @@ class Binary {
   // Whatever keeps its functions from being named goes into `notes`.
   Binary(const ModuleId& module, Notes& notes);
 
+  bool is_open() const { return file_.has_value(); }
   std::span<const Symbol> symbols() const { return symbols_ ? symbols_->all() : std::span<const Symbol>(); }
 
   // The source function whose code holds `address`: all but its `name`, and `file` as it was compiled.

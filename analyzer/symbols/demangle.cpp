@@ -23,6 +23,12 @@ std::string print(std::string_view symbol, int options) {
 
 std::string demangle(std::string_view symbol) { return print(symbol, DMGL_PARAMS); }
 
-std::string qualified_name(std::string_view symbol) { return print(symbol, DMGL_NO_OPTS); }
+std::string qualified_name(std::string_view symbol) { return without_abi_tags(print(symbol, DMGL_NO_OPTS)); }
+
+std::string without_abi_tags(std::string name) {
+  for (size_t at = 0; (at = name.find("[abi:", at)) != name.npos;)
+    name.erase(at, std::min(name.find(']', at), name.size()) + 1 - at);
+  return name;
+}
 
 }  // namespace xraykit

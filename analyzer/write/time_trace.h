@@ -30,6 +30,8 @@ class TimeTraceWriter {
   // Takes a track's spans parents first, with times in nanoseconds from the trace's beginning.
   void span(Track track, uint32_t depth, uint64_t start, uint64_t end, std::string_view name,
             std::string_view detail);
+  // Writes the spans held at `depth` and below; their text must last until then.
+  void close_spans(uint32_t depth);
   void instant(Track track, uint64_t time, std::string_view name);
   // Each row gets a thread of its own, counting up from `first`.
   void totals(Track first, std::span<const NameTotal> totals);
@@ -38,7 +40,6 @@ class TimeTraceWriter {
   void finish(uint64_t beginning_unix_ns);
 
  private:
-  void close_spans(uint32_t depth);
   void begin_event(Track track);
 
   struct OpenSpan {

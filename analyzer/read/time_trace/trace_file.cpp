@@ -82,6 +82,10 @@ uint32_t id_of(const std::optional<dom::element>& value) {
 
 }  // namespace
 
+uint32_t TraceFile::name_id(std::string_view name) const {
+  return static_cast<uint32_t>(std::ranges::find(names, name) - names.begin());
+}
+
 Interval TraceFile::interval(size_t index) const {
   const Event& span = spans[index];
   const auto order = static_cast<int32_t>(index);
@@ -230,10 +234,9 @@ class TraceFileParser::Implementation {
 
   // A span that never ended lasts as long as the trace.
   void close_unpaired() {
-    int64_t latest = INT64_MIN;
-    for (const TraceFile::Event& span : file_.spans) latest = std::max(latest, span.end);
+    for (const TraceFile::Event& span : file_.spans) file_.end = std::max(file_.end, span.end);
     for (const auto& [_, open] : open_) {
-      for (const size_t index : open) file_.spans[index].end = latest;
+      for (const size_t index : open) file_.spans[index].end = file_.end;
       file_.unpaired += open.size();
     }
   }

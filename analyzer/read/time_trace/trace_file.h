@@ -1,6 +1,7 @@
 // What a file of trace events says, with pairs joined into spans and nothing else interpreted.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -39,6 +40,7 @@ struct TraceFile {
   std::vector<NameTotal> totals;
   std::map<uint32_t, std::string> process_names;
   uint64_t beginning_unix_ns = 0;
+  int64_t end = INT64_MIN;
   bool children_first = false;  // LLVM's order, which decides between spans of equal extent.
   bool made_by_us = false;
   uint64_t unpaired = 0;  // Beginnings and ends that had no partner, and spans of negative length.
@@ -46,6 +48,10 @@ struct TraceFile {
   std::string_view detail(const Event& event) const {
     return std::string_view(details).substr(event.detail_at, event.detail_size);
   }
+  // The index of `name`, or names.size().
+  uint32_t name_id(std::string_view name) const;
+  // Until the end of the last span.
+  uint64_t length() const { return static_cast<uint64_t>(std::max<int64_t>(end, 0)); }
   // Span `index`, ready for nest().
   Interval interval(size_t index) const;
 };

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/name_totals.h"
+
+namespace xraykit {
+
+// Adds up time by name, for the few names with the most. A build has millions of long names, so all but the
+// leaders are known by a hash alone. Totals only grow, so a name is at hand whenever it joins the leaders.
+class Ranking {
+ public:
+  struct Item {
+    Item(std::string_view text, uint64_t nanoseconds)
+        : name(text), hash(std::hash<std::string_view>()(text)), time(nanoseconds) {}
+
+    std::string_view name;
+    uint64_t hash;
+    uint64_t time;
+  };
+
+  explicit Ranking(size_t places) : places_(places) {}  // At least one.
+
+  void add(const Item& item);
+  bool might_lead(uint64_t time) const {
+    return leaders_.size() < places_ || time >= leaders_.begin()->first.first;
+  }
+  // For a name that comes only once, which takes no memory unless it leads.
+  void add_only(const Item& item) { promote(item, 0, {item.time, 1}); }
+
+  std::vector<NameTotal> leaders() const;
+
+ private:
+  struct Sum {
+    uint64_t time = 0;
+    uint64_t count = 0;
+  };
+
+  void promote(const Item& item, uint64_t earlier_time, Sum sum);
+
+  size_t places_;
+  std::array<tsl::robin_map<uint64_t, Sum>, 16> sums_;          // In parts, which grow one at a time.
+  std::map<std::pair<uint64_t, uint64_t>, NameTotal> leaders_;  // By time, then hash.
+};
+
+}  // namespace xraykit
