@@ -1,5 +1,19 @@
 cmake_minimum_required(VERSION 3.20)
-project(XRayKit VERSION 0.1.0 LANGUAGES CXX)
+
+# Inside another project (add_subdirectory, FetchContent) xraykit is only the switch. When that is on, it builds
+# this directory again, as a project of its own.
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/xraykit-config.cmake)
+  return()
+endif()
+
+# The switch takes this to mean that it is loaded already, so xraykit never instruments itself.
+set_property(GLOBAL PROPERTY XRAYKIT_ROOT "${CMAKE_CURRENT_SOURCE_DIR}")
+project(XRayKit VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Shows where tests spend their time, and what one was doing when it died")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  message(FATAL_ERROR "xraykit runs only on Linux.")
+endif()
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -10,19 +24,14 @@ option(XRAYKIT_WERROR "Treat warnings as errors" OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${XRAYKIT_WERROR}>:-Werror>)
 
+include(packaging/Libraries.cmake)
 add_subdirectory(runtime)
 add_subdirectory(analyzer)
-
-# The build tree is laid out as an install is, so its bin/xraykit works in place.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/xraykit")
-foreach(part cmake formats runtime)
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${part}" "${PROJECT_BINARY_DIR}/share/xraykit/${part}" SYMBOLIC)
-  install(DIRECTORY ${part} DESTINATION share/xraykit OPTIONAL)
-endforeach()
-
+add_subdirectory(packaging)
 if(XRAYKIT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,12 +1,3 @@
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(simdjson REQUIRED)
-find_package(tsl-robin-map REQUIRED)
-pkg_check_modules(SYSTEM REQUIRED IMPORTED_TARGET libdw libelf libisal yaml-0.1)
-find_library(IBERTY iberty REQUIRED)
-
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM library_sources "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp")
 add_library(xraykit_analyzer STATIC ${library_sources})

@@ -12,6 +12,7 @@ Command report_command();
 Command diff_command();
 Command merge_command();
 Command cc_command();
+Command after_ctest_command();
 Command describe_command();
 Command stage_runtime_command();
 
@@ -35,6 +36,7 @@ const std::vector<Command>& all_commands() {
 
       // Run by our own hooks.
       filter_functions_command(),
+      after_ctest_command(),
       describe_command(),
       stage_runtime_command(),
   };

@@ -1,0 +1,69 @@
+# Read by ctest ahead of each directory's tests: gives every test its own XRAYKIT_DIR, however it was declared.
+# Inside ctest, unlike in cmake, setting a test's ENVIRONMENT appends to it.
+#
+# Below the run's folder, a test records into <MD5 of its name>, or <MD5>+<seconds> if it has a TIMEOUT, which
+# ctest's log would not tell the report. discover_tests shows us no names, so its tests use named/<name>/recordings.
+if(_xraykit_hooked)
+  return()
+endif()
+set(_xraykit_hooked TRUE)
+cmake_policy(VERSION 3.20)
+
+# A nested ctest inherits the variable, so it counts only if it names a folder of this build directory.
+set(_xraykit_run "$ENV{XRAYKIT_CTEST_RUN}")
+string(FIND "${_xraykit_run}" "${CMAKE_CURRENT_LIST_DIR}/runs/" _xraykit_position)
+if(NOT _xraykit_position EQUAL 0)
+  if(NOT _xraykit_run STREQUAL "untraced")
+    message("xraykit: warning: there will be no report, as ctest did not read our line in CTestCustom.cmake. If the "
+            "project writes that file with file(GENERATE), or this is a ctest -S script that does not call "
+            "ctest_read_custom_files, add: include([[${CMAKE_CURRENT_LIST_DIR}/StartRun.cmake]] OPTIONAL)")
+  endif()
+  return()
+endif()
+
+# Calls `command` with the calling function's arguments exactly; ${ARGV} would split some and drop others.
+macro(_xraykit_forward command)
+  set(_xraykit_arguments "")
+  set(_xraykit_count ARGC)
+  foreach(_xraykit_index RANGE 1 ${${_xraykit_count}})
+    math(EXPR _xraykit_index "${_xraykit_index} - 1")
+    string(APPEND _xraykit_arguments " \"\${ARGV${_xraykit_index}}\"")
+  endforeach()
+  cmake_language(EVAL CODE "${command}(${_xraykit_arguments} ${ARGN})")
+endmacro()
+
+function(_xraykit_record_into test suffix)
+  string(MD5 folder "${test}")
+  __set_tests_properties("${test}" PROPERTIES ENVIRONMENT "XRAYKIT_DIR=${_xraykit_run}/${folder}${suffix}")
+endfunction()
+
+# Overriding a command keeps the old one as _command. Overriding that in turn moves the original to __command,
+# where it stays in reach if the project overrides the command again after us.
+function(add_test)
+  _xraykit_forward(__add_test)
+  _xraykit_record_into("${ARGV0}" "")
+endfunction()
+function(_add_test)
+  _xraykit_forward(__add_test)
+endfunction()
+
+function(set_tests_properties)
+  _xraykit_forward(__set_tests_properties)
+  if(ARGV MATCHES ";TIMEOUT;([0-9.]+)")
+    _xraykit_record_into("${ARGV0}" "+${CMAKE_MATCH_1}")
+  endif()
+endfunction()
+function(_set_tests_properties)
+  _xraykit_forward(__set_tests_properties)
+endfunction()
+
+if(COMMAND discover_tests)
+  function(discover_tests)
+    cmake_parse_arguments(PARSE_ARGV 0 given "" TEST_NAME "")
+    set(variable "XRAYKIT_DIR=${_xraykit_run}/named/${given_TEST_NAME}/recordings")
+    _xraykit_forward(__discover_tests [[TEST_PROPERTIES ENVIRONMENT "${variable}"]])
+  endfunction()
+  function(_discover_tests)
+    _xraykit_forward(__discover_tests)
+  endfunction()
+endif()

@@ -1,0 +1,47 @@
+# Settings come from -D or from the environment, and the build directory remembers them.
+
+# Whether -D or a preset gave this cache entry since its help text was last set.
+function(_xraykit_is_on_command_line out name)
+  get_property(help CACHE ${name} PROPERTY HELPSTRING)
+  string(COMPARE EQUAL "${help}" "No help, variable specified on the command line." given)
+  set(${out} ${given} PARENT_SCOPE)
+endfunction()
+
+# The environment counts when someone runs cmake, not when the build tool does so from whatever shell it is in.
+function(_xraykit_is_in_environment out name)
+  set(${out} FALSE PARENT_SCOPE)
+  if("$ENV{${name}}" STREQUAL "")
+    return()
+  endif()
+  set(regenerating "")
+  if(EXISTS /proc/self/cmdline)
+    file(STRINGS /proc/self/cmdline regenerating REGEX "^--(regenerate-during-build|check-build-system)$")
+  endif()
+  if(NOT regenerating)
+    set(${out} TRUE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Caches a setting that was given in this run, and notes that it was in the global property <name>_GIVEN.
+function(_xraykit_read_setting name help)
+  _xraykit_is_on_command_line(on_command_line ${name})
+  _xraykit_is_in_environment(in_environment ${name})
+  if(on_command_line)
+    set(${name} "$CACHE{${name}}" CACHE STRING "${help}" FORCE)
+  elseif(in_environment)
+    set(${name} "$ENV{${name}}" CACHE STRING "${help}" FORCE)
+  else()
+    return()
+  endif()
+  set_property(GLOBAL PROPERTY ${name}_GIVEN TRUE)
+endfunction()
+
+function(_xraykit_read_settings)
+  _xraykit_read_setting(XRAYKIT_EXCLUDE "Targets and directories that are not instrumented")
+  _xraykit_read_setting(XRAYKIT_INSTRUCTION_THRESHOLD "Functions with fewer instructions are not instrumented")
+  _xraykit_read_setting(XRAYKIT_ATTR_LIST "An XRay attribute list")
+  _xraykit_read_setting(XRAYKIT_BUILD_TRACE_FILE "Where the default target leaves the compiler's time trace")
+  _xraykit_read_setting(XRAYKIT_TIME_TRACE_GRANULARITY "The shortest span in time traces")
+  _xraykit_read_setting(XRAYKIT_BASELINE "A report folder to compare each test run with")
+  _xraykit_read_setting(XRAYKIT_FAIL_ON "Changes from the baseline that fail the test run, as calls=5%")
+endfunction()

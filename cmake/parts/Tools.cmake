@@ -1,0 +1,104 @@
+# Provides the analyzer and the runtime: from the install that this file is part of, or built from its checkout.
+
+# A checkout is built as a project of its own, for the host, so that none of the user's flags reach the analyzer
+# and nothing of ours reaches the user's tests or install.
+function(_xraykit_configure_checkout build)
+  find_program(XRAYKIT_HOST_CXX NAMES c++ g++ clang++ NO_CMAKE_FIND_ROOT_PATH DOC "Compiles xraykit's analyzer")
+  mark_as_advanced(XRAYKIT_HOST_CXX)
+  if(NOT XRAYKIT_HOST_CXX)
+    message(FATAL_ERROR "xraykit: building the analyzer takes a C++20 compiler for this machine. "
+                        "Install one (sudo apt-get install g++), or name it with -DXRAYKIT_HOST_CXX=PATH.")
+  endif()
+  string(REPLACE "Ninja Multi-Config" "Ninja" generator "${CMAKE_GENERATOR}")
+  set(environment "")
+  set(prefixes "${CMAKE_PREFIX_PATH}")
+  if(CMAKE_CROSSCOMPILING)
+    set(environment --unset=PKG_CONFIG_PATH --unset=PKG_CONFIG_LIBDIR --unset=PKG_CONFIG_SYSROOT_DIR)
+    set(prefixes "")
+  endif()
+
+  string(MD5 signature "${root};${XRAYKIT_HOST_CXX};${CMAKE_CXX_COMPILER_LAUNCHER};${prefixes}")
+  if(EXISTS "${build}/configured-${signature}")
+    return()
+  endif()
+  file(REMOVE_RECURSE "${build}")
+  message(STATUS "xraykit: configuring the analyzer, which is built once with this project")
+  execute_process(
+    COMMAND "${CMAKE_COMMAND}" -E env --unset=CMAKE_TOOLCHAIN_FILE ${environment}
+            "${CMAKE_COMMAND}" -S "${root}" -B "${build}" -G "${generator}" --no-warn-unused-cli
+            "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}" "-DCMAKE_CXX_COMPILER=${XRAYKIT_HOST_CXX}"
+            "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}" "-DCMAKE_PREFIX_PATH=${prefixes}"
+            -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS= -DCMAKE_EXE_LINKER_FLAGS=
+    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_VARIABLE errors)
+  if(failed)
+    string(REPLACE "\n" "\n " errors "${errors}")
+    message(FATAL_ERROR "xraykit: cannot configure the analyzer.\n ${errors}")
+  endif()
+  file(TOUCH "${build}/configured-${signature}")
+endfunction()
+
+# The target always runs: the inner build notices edited sources, and touches nothing when there are none.
+function(_xraykit_add_tools_target build stage)
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+  if(DEFINED ENV{CMAKE_BUILD_PARALLEL_LEVEL})
+    set(cores "$ENV{CMAKE_BUILD_PARALLEL_LEVEL}")
+  endif()
+  set(staging "")
+  if(stage)
+    _xraykit_link_inputs(inputs)
+    set(staging COMMAND ${stage} BYPRODUCTS ${inputs})
+  endif()
+  add_custom_target(xraykit_tools ALL
+    COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS "${CMAKE_COMMAND}" --build "${build}" --parallel ${cores}
+    ${staging} COMMENT "Building xraykit" USES_TERMINAL VERBATIM)
+endfunction()
+
+# What every executable and shared library links.
+function(_xraykit_link_inputs out)
+  set(${out} "${state}/runtime/analyzer_path.o" "${state}/runtime/libxraykit_runtime.a" PARENT_SCOPE)
+endfunction()
+
+function(_xraykit_installed_prefix out)
+  get_filename_component(prefix "${root}/../.." ABSOLUTE)
+  if(NOT EXISTS "${prefix}/bin/xraykit")
+    # Reached through a link, as /lib is one to /usr/lib.
+    get_filename_component(real_root "${root}" REALPATH)
+    get_filename_component(prefix "${real_root}/../.." ABSOLUTE)
+  endif()
+  if(NOT EXISTS "${prefix}/bin/xraykit")
+    message(FATAL_ERROR "xraykit: '${prefix}/bin/xraykit' is missing. Install xraykit again, and move its bin, "
+                        "lib and share only together.")
+  endif()
+  set(${out} "${prefix}" PARENT_SCOPE)
+endfunction()
+
+# Gives the analyzer's path. Where it has to be built, the target xraykit_tools exists afterwards.
+function(_xraykit_provide_tools analyzer_out)
+  if(NOT CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
+    message(FATAL_ERROR "xraykit runs only on Linux. Pass -DSANITIZER=off -DXRAYKIT_BUILD_TRACE_FILE= here.")
+  endif()
+  set(is_checkout FALSE)
+  if(EXISTS "${root}/analyzer/CMakeLists.txt")
+    set(is_checkout TRUE)
+    set(prefix "${state}/tools")
+  else()
+    _xraykit_installed_prefix(prefix)
+  endif()
+  set(${analyzer_out} "${prefix}/bin/xraykit" PARENT_SCOPE)
+
+  set(stage "")
+  if(xray AND languages)
+    list(GET languages -1 language)
+    set(stage "${prefix}/bin/xraykit" stage-runtime "${state}/runtime" ${${language}_command})
+  endif()
+  if(is_checkout)
+    _xraykit_configure_checkout("${prefix}")
+    _xraykit_add_tools_target("${prefix}" "${stage}")
+  elseif(stage)
+    execute_process(COMMAND ${stage} RESULT_VARIABLE failed ERROR_VARIABLE errors)
+    if(failed)
+      message(FATAL_ERROR "xraykit: cannot provide the runtime.\n ${errors}")
+    endif()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${prefix}/lib/xraykit/libxraykit_runtime.a")
+  endif()
+endfunction()

@@ -1,0 +1,32 @@
+# What is installed beside the analyzer and the runtime, and the .deb and .tar.gz that `cpack` makes of it all.
+
+# The runtime's sources are there for cross compilers. The build tree gets the same layout, and works in place.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/xraykit")
+foreach(part cmake formats runtime)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${part}" "${PROJECT_BINARY_DIR}/share/xraykit/${part}" SYMBOLIC)
+  install(DIRECTORY "${PROJECT_SOURCE_DIR}/${part}" DESTINATION share/xraykit)
+endforeach()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(xraykit-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/xraykit-config-version.cmake" DESTINATION share/xraykit/cmake)
+install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION share/doc/xraykit RENAME copyright)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION share/doc/xraykit OPTIONAL)
+
+# The .tar.gz carries its libraries in lib/xraykit. An RPATH, unlike a RUNPATH, also serves their own dependencies.
+set_target_properties(xraykit PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../lib/xraykit" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+target_link_options(xraykit PRIVATE LINKER:--disable-new-dtags)
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_NAME xraykit)
+set(CPACK_PACKAGE_FILE_NAME "xraykit-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_CONTACT "The xraykit authors")
+set(CPACK_PACKAGE_DESCRIPTION "Function tracing for C and C++ test suites, turned on by SANITIZER=xray.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_SOURCE_DIR}/BundleLibraries.cmake")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Headers and archives that are compiled in, whose licences go along too.
+set(CPACK_XRAYKIT_COMPILED_IN libiberty-dev nlohmann-json3-dev robin-map-dev)
+include(CPack)

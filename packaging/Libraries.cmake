@@ -1,0 +1,24 @@
+# Finds the analyzer's libraries, or stops with the one command that installs them.
+file(STRINGS "${PROJECT_SOURCE_DIR}/scripts/packages.txt" build_packages REGEX "^build ")
+list(TRANSFORM build_packages REPLACE "^build +([^ ]+).*" "\\1")
+
+function(xraykit_require name found)
+  if(NOT found)
+    list(JOIN build_packages " " packages)
+    message(FATAL_ERROR "xraykit needs ${name}, which was not found. On Debian or Ubuntu, this installs all it needs:\n"
+                        " sudo apt-get install ${packages}")
+  endif()
+endfunction()
+
+foreach(package Threads PkgConfig fmt nlohmann_json simdjson tsl-robin-map)
+  find_package(${package} QUIET)
+  xraykit_require(${package} "${${package}_FOUND}")
+endforeach()
+
+set(modules libdw libelf libisal yaml-0.1)
+pkg_check_modules(SYSTEM QUIET IMPORTED_TARGET ${modules})
+list(JOIN modules ", " modules)
+xraykit_require("one of ${modules}" "${SYSTEM_FOUND}")
+
+find_library(IBERTY iberty)
+xraykit_require(libiberty "${IBERTY}")

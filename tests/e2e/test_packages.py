@@ -1,0 +1,97 @@
+"""The main job, outside the checkout: from the .tar.gz, the .deb and a git URL."""
+
+import re
+import shutil
+
+import pytest
+
+from support import tools
+from support.cmake import ONE_TEST, VERSIONS, Project, flat
+
+OPTED_IN = "find_package(XRayKit REQUIRED)\n" + ONE_TEST
+
+
+def package(generator, pattern, folder):
+    tools.run("cpack", "-G", generator, "-B", folder, "--config", tools.PREFIX.parent / "CPackConfig.cmake")
+    return next(folder.glob(pattern))
+
+
+def check_main_job(prefix, folder):
+    for version in VERSIONS:
+        project = Project(folder / version, version).write(OPTED_IN)
+        project.run_all(f"-DCMAKE_PREFIX_PATH={prefix}", module=None)
+        assert project.counts("work")["step"] == 3
+
+
+def test_the_archive_can_be_moved_and_brings_its_libraries(tmp_path):
+    prefix = tmp_path / "any where"
+    prefix.mkdir()
+    tools.run("tar", "-xf", package("TGZ", "*.tar.gz", tmp_path), "--strip-components=1", "-C", prefix)
+    found = dict(re.findall(r"(lib[\w+-]+?)[-.\d]*\.so\S* => (.*) \(", tools.run("ldd", prefix / "bin/xraykit").stdout))
+    from_system = {name for name, path in found.items() if not path.startswith(str(prefix))}
+    assert from_system == {"libc", "libm", "libstdc++", "libgcc_s"}
+    licences = " ".join(path.name for path in (prefix / "share/doc/xraykit/third-party").iterdir())
+    assert "libisal" in licences and "LGPL-3" in licences
+    check_main_job(prefix, tmp_path)
+
+
+@pytest.mark.slow
+def test_the_deb_depends_on_the_systems_libraries(tmp_path):
+    deb = package("DEB", "*.deb", tmp_path)
+    assert "libisal2" in tools.run("dpkg-deb", "--field", deb, "Depends").stdout
+    tools.run("dpkg-deb", "--extract", deb, tmp_path / "root")
+    assert not list((tmp_path / "root").rglob("*.so*"))
+    check_main_job(tmp_path / "root/usr", tmp_path)
+
+
+def test_the_sample_suite_shows_its_slow_test_and_its_crash(tmp_path):
+    project = Project(tmp_path, source=tools.ROOT / "samples/cmake")
+    project.configure(f"-DCMAKE_PREFIX_PATH={tools.PREFIX}", compiler=tools.CLANG, module=None)
+    project.build()
+    output = project.ctest(status=8).output
+    assert "distance_of_suffixes" in output and "next_word" in output
+    assert [name for name, status in project.statuses().items() if status != "passed"] == [
+        "Search.SurvivesATrailingOperator"]
+
+
+def test_a_missing_library_stops_a_vendored_build_with_the_apt_command(tmp_path):
+    project = Project(tmp_path).write(f"add_subdirectory({tools.ROOT} xraykit)\n" + ONE_TEST)
+    error = flat(project.configure(module=None, env={"PKG_CONFIG_LIBDIR": tmp_path}, status=1).stderr)
+    assert re.search(r"sudo apt-get install .*libisal-dev", error)
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A git repository of the working tree as it stands."""
+    folder = tmp_path_factory.mktemp("repository")
+    for part in ["analyzer", "cmake", "formats", "meson", "packaging", "runtime", "scripts"]:
+        shutil.copytree(tools.ROOT / part, folder / part)
+    for name in ["CMakeLists.txt", "LICENSE"]:
+        shutil.copy(tools.ROOT / name, folder)
+    for command in [["init"], ["add", "."], ["-c", "user.name=t", "-c", "user.email=t@invalid", "commit", "-m", "t"]]:
+        tools.run("git", *command, cwd=folder)
+    return folder
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("version, generator", zip(VERSIONS[1:], ["Unix Makefiles", "Ninja"]))
+def test_fetch_content_builds_a_clean_analyzer_whatever_the_parents_flags(tmp_path, repository, version, generator):
+    project = Project(tmp_path, version, source=tools.ROOT / "samples/cmake-fetchcontent")
+    env = {"CXXFLAGS": "-O0 -Werror -fsanitize=address", "DESTDIR": tmp_path / "staged", "SANITIZER": "xray",
+           "CCACHE_BASEDIR": tmp_path, "CCACHE_NOHASHDIR": 1}
+    project.configure(f"-DXRAYKIT_URL=file://{repository}", "-DCMAKE_BUILD_TYPE=Debug",
+                      "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache", module=None, generator=generator, env=env)
+    project.build("--target", "primes_test", env=env, timeout=3000)
+    project.ctest()
+    assert {name: project.counts(name)["is_prime"] for name in project.tests()} == {"primes": 100000}
+
+    inner = project.binary / "CMakeFiles/XRayKit/tools"
+    commands = (inner / "compile_commands.json").read_text()
+    assert "-O3" in commands and not re.search("-O0|-fsanitize=address|-mfentry", commands)
+    project.tool("cmake", "--install", project.binary, env=env)
+    assert [path.name for path in (tmp_path / "staged").rglob("*") if path.is_file()] == ["primes_test"]
+
+    linked = (project.binary / "primes_test").stat().st_mtime_ns
+    (project.binary / "_deps/xraykit-src/analyzer/cli/main.cpp").write_text("int main() { return 0; }\nbroken")
+    assert project.build(status=None).returncode != 0
+    assert (project.binary / "primes_test").stat().st_mtime_ns == linked
