@@ -54,8 +54,8 @@ function(_xraykit_trace_build)
   endif()
   _xraykit_build_trace_path(file)
   add_custom_target(xraykit_build_trace ALL
-    COMMAND "${CMAKE_COMMAND}" -E env XRAYKIT_TIME_TRACE_GRANULARITY=${microseconds}
-            "${analyzer}" build-trace "${CMAKE_BINARY_DIR}" -o "${file}"
+    COMMAND "${analyzer}" build-trace "${CMAKE_BINARY_DIR}" --quiet --output "${file}"
+            --granularity ${microseconds} --project-root "${CMAKE_SOURCE_DIR}"
     COMMENT "Writing ${file}" VERBATIM)
   if(TARGET xraykit_tools)
     add_dependencies(xraykit_build_trace xraykit_tools)

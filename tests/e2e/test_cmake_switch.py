@@ -84,12 +84,24 @@ def test_sanitizers_that_exclude_each_other_stop_the_configure_step(project):
 @pytest.mark.parametrize("body, arguments, switch", [
     (OWN_OPTION, [], "xray"),
     (OWN_OPTION, ["-DSANITIZER=xray"], None),
-    (OWN_OPTION + f"include({MODULE})", ["-DSANITIZER=xray", "-DCMAKE_PROJECT_INCLUDE="], None),
     ('if(DEFINED ENV{SANITIZER})\nmessage(FATAL_ERROR "unknown")\nendif()', [], "xray"),
     ('option(SANITIZER "" OFF)', [], "xray"),
-], ids=["environment", "command line", "loaded late", "reads the environment", "boolean"])
+], ids=["environment", "command line", "reads the environment", "boolean"])
 def test_a_project_with_its_own_option_builds(project, body, arguments, switch):
     project.write(body + ONE_TEST).configure(*arguments, switch=switch)
+    project.reconfigure()
+    project.build()
+    project.ctest()
+    assert project.counts("work")["step"] == 3
+
+
+def test_a_project_that_reads_its_option_before_loading_xraykit_builds(project):
+    project.write(OWN_OPTION + ONE_TEST + """
+        string(APPEND CMAKE_C_FLAGS " -fsanitize=${SANITIZER}")
+        add_subdirectory(dependencies)
+    """, {"dependencies/CMakeLists.txt": "find_package(XRayKit REQUIRED)"})
+    project.configure(FIND, "-DSANITIZER=xray", switch=None, module=None)
+    project.build()
     project.reconfigure()
     project.build()
     project.ctest()

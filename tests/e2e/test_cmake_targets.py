@@ -39,6 +39,7 @@ def project(tmp_path):
 def test_every_target_is_covered_and_exports_never_mention_us(tmp_path, version, compiler):
     project = Project(tmp_path, version).write("""
         add_compile_options(-Wall -Werror)
+        set(CMAKE_DEPFILE_FLAGS_ASM "")
         add_link_options(-Werror LINKER:--no-undefined)
         add_library(one SHARED one.c)
         add_library(two SHARED two.c)
