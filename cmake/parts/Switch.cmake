@@ -58,6 +58,7 @@ function(_xraykit_read_switch)
 endfunction()
 
 function(_xraykit_remember_switch value)
+  string(TOLOWER "${value}" value)
   set(XRAYKIT_SANITIZER "${value}" CACHE STRING "xray and other sanitizers, joined by commas, or off" FORCE)
 endfunction()
 

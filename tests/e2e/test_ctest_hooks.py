@@ -229,6 +229,17 @@ def test_a_project_may_override_add_test_too(project):
     assert project.counts("own.work")["step"] == 3
 
 
+def test_a_nested_ctest_reports_its_own_tests(project, tmp_path, version):
+    inner = Project(tmp_path / "inner", version).write(ONE_TEST)
+    inner.configure()
+    inner.build()
+    project.write(ONE_TEST.replace("NAME work", "NAME first") +
+                  f"add_test(NAME outer COMMAND ${{CMAKE_CTEST_COMMAND}} WORKING_DIRECTORY {inner.binary})")
+    project.run_all()
+    assert project.statuses() == {"first": "passed", "outer": "passed"}
+    assert {name: inner.counts(name)["step"] for name in inner.tests()} == {"work": 3}
+
+
 def test_a_missing_analyzer_leaves_the_verdict_alone(project, tmp_path):
     prefix = shutil.copytree(tools.PREFIX, tmp_path / "moved prefix")
     project.write(ONE_TEST).configure(module=prefix / "share/xraykit/cmake/XRayKit.cmake")

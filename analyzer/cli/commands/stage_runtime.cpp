@@ -18,7 +18,7 @@ void copy_if_different(const std::filesystem::path& file, const std::filesystem:
 
 int run(const Arguments& arguments) {
   const std::filesystem::path directory = arguments.operands.front();
-  const Toolchain toolchain({arguments.operands.begin() + 1, arguments.operands.end()});
+  const Toolchain toolchain(parse_invocation({arguments.operands.begin() + 1, arguments.operands.end()}));
   create_directories(directory);
   copy_if_different(toolchain.runtime_archive(), directory);
   copy_if_different(toolchain.analyzer_path_object(), directory);
@@ -31,7 +31,7 @@ int run(const Arguments& arguments) {
 // DIRECTORY.
 Command stage_runtime_command() {
   return {.name = "stage-runtime",
-          .operands = "DIRECTORY COMPILER [TARGET_FLAG...]",
+          .operands = "DIRECTORY COMPILER [FLAG...]",
           .least_operands = 2,
           .operand_style = Command::Operands::kCommand,
           .run = run};

@@ -78,7 +78,7 @@ Words instrumented_command(const Words& command, std::string_view sanitizer) {
   const Invocation invocation = parse_invocation(command);
   if (invocation.freestanding || (!invocation.compiles && invocation.link == Link::kNone)) return command;
 
-  const Toolchain toolchain(Words{invocation.compiler} + invocation.target_flags);
+  const Toolchain toolchain(invocation);
   const Target& target = toolchain.target();
   Words ours = sanitizer_flags(table, target, sanitizers);
   if (invocation.compiles) ours += {"-isystem", runtime / "include"};

@@ -66,7 +66,8 @@ std::string c_string_literal(std::string_view text) {
 
 }  // namespace
 
-Toolchain::Toolchain(Words command) : command_(std::move(command)) {
+Toolchain::Toolchain(const Invocation& invocation)
+    : command_(Words{invocation.compiler} + invocation.target_flags) {
   const fs::path program = find_program(command_.front());
   const fs::path probe = runtime_source_directory() / "identify_compiler.txt";
   const auto identify = [&] { return output_of(command_ + Words{"-E", "-P", "-x", "c", probe}); };

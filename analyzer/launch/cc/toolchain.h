@@ -4,14 +4,13 @@
 #include <filesystem>
 
 #include "launch/cc/flag_table.h"
-#include "launch/cc/words.h"
+#include "launch/cc/invocation.h"
 
 namespace xraykit {
 
 class Toolchain {
  public:
-  // `command` is the compiler, then the flags that choose its target.
-  explicit Toolchain(Words command);
+  explicit Toolchain(const Invocation& invocation);
 
   const Target& target() const { return target_; }
 
@@ -24,7 +23,7 @@ class Toolchain {
  private:
   void build_runtime(const std::filesystem::path& archive) const;
 
-  Words command_;
+  Words command_;  // The compiler, then the flags that choose its target.
   Words cache_key_;
   Target target_;
 };

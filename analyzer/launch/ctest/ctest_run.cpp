@@ -42,16 +42,14 @@ bool is_test_log(const fs::path& path) {
          name.find(".log.tmp") != std::string::npos;
 }
 
-// A nested ctest also inherits the outer one's log, but its own was written to last.
+// A nested ctest inherits the outer one's log too. Descriptors are listed in rising order, and its own is
+// later.
 std::optional<OpenLog> find_open_log(const fs::path& process) {
-  std::optional<OpenLog> newest;
+  std::optional<OpenLog> own;
   std::error_code ignored;
-  for (const fs::path& descriptor : fs::directory_iterator(process / "fd", ignored)) {
-    const fs::path path = read_symlink(descriptor, ignored);
-    if (is_test_log(path) && (!newest || last_write_time(descriptor) > last_write_time(newest->descriptor)))
-      newest = {descriptor, path};
-  }
-  return newest;
+  for (const fs::path& descriptor : fs::directory_iterator(process / "fd", ignored))
+    if (const fs::path path = read_symlink(descriptor, ignored); is_test_log(path)) own = {descriptor, path};
+  return own;
 }
 
 // The seconds after `--timeout`, or 0.
