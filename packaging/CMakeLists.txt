@@ -7,6 +7,16 @@ foreach(part cmake formats runtime)
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/${part}" DESTINATION share/xraykit)
 endforeach()
 
+# The Meson subproject gets copied into projects. A copy has the headers, and knows where the rest was installed.
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/meson" DESTINATION share/xraykit PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/runtime/include" DESTINATION share/xraykit/meson OPTIONAL)
+install(CODE [[
+  get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}" ABSOLUTE)
+  if(NOT prefix MATCHES "/_CPack_Packages/")
+    file(WRITE "$ENV{DESTDIR}${prefix}/share/xraykit/meson/prefix.txt" "${prefix}\n")
+    list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${prefix}/share/xraykit/meson/prefix.txt")
+  endif()]])
+
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(xraykit-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/xraykit-config-version.cmake" DESTINATION share/xraykit/cmake)

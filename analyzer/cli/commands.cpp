@@ -12,7 +12,10 @@ Command report_command();
 Command diff_command();
 Command merge_command();
 Command cc_command();
+Command run_command();
 Command after_ctest_command();
+Command meson_wrap_command();
+Command meson_report_command();
 Command describe_command();
 Command stage_runtime_command();
 
@@ -20,6 +23,7 @@ const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands = {
       // Building and running.
       cc_command(),
+      run_command(),
 
       // Reports.
       report_command(),
@@ -37,6 +41,8 @@ const std::vector<Command>& all_commands() {
       // Run by our own hooks.
       filter_functions_command(),
       after_ctest_command(),
+      meson_wrap_command(),
+      meson_report_command(),
       describe_command(),
       stage_runtime_command(),
   };

@@ -21,4 +21,6 @@ std::filesystem::path native_runtime_archive() { return installed("lib/xraykit/l
 
 std::filesystem::path runtime_source_directory() { return installed("share/xraykit/runtime"); }
 
+std::filesystem::path ctest_naming_script() { return installed("share/xraykit/cmake/ctest/NameTests.cmake"); }
+
 }  // namespace xraykit

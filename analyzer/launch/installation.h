@@ -13,4 +13,7 @@ std::filesystem::path native_runtime_archive();
 // Holds the runtime's sources, its public headers and the flag table.
 std::filesystem::path runtime_source_directory();
 
+// Has ctest give each test a folder to record into.
+std::filesystem::path ctest_naming_script();
+
 }  // namespace xraykit

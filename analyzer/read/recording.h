@@ -15,6 +15,7 @@ struct RunnerTiming {
   uint64_t test_nanoseconds = 0;  // 0 if unknown.
   uint32_t runner_pid = 0;        // A child of this process lived as long as the test.
   bool timed_out = false;         // Every process that ended abruptly lived to the end.
+  bool interrupted = false;       // Likewise.
   uint64_t ended_at = 0;          // CLOCK_MONOTONIC at the test's end, where that was seen; else 0.
 };
 

@@ -21,6 +21,17 @@ if(NOT _xraykit_position EQUAL 0)
   return()
 endif()
 
+# An `xraykit run` around us reports even if ctest never gets to its post-test command, and needs these for that:
+# a line each for the run's folder and ctest's directory, then each test's name in hexadecimal.
+get_filename_component(_xraykit_note "$ENV{XRAYKIT_DIR}/../handed-over" ABSOLUTE)
+if(DEFINED ENV{XRAYKIT_DIR} AND IS_DIRECTORY "${_xraykit_note}")
+  string(MD5 _xraykit_id "${_xraykit_run}")
+  string(APPEND _xraykit_note "/${_xraykit_id}.ctest")
+  file(WRITE "${_xraykit_note}" "${_xraykit_run}\n${CMAKE_BINARY_DIR}\n")
+else()
+  set(_xraykit_note "")
+endif()
+
 # Calls `command` with the calling function's arguments exactly; ${ARGV} would split some and drop others.
 macro(_xraykit_forward command)
   set(_xraykit_arguments "")
@@ -42,6 +53,10 @@ endfunction()
 function(add_test)
   _xraykit_forward(__add_test)
   _xraykit_record_into("${ARGV0}" "")
+  if(_xraykit_note)
+    string(HEX "${ARGV0}" name)
+    file(APPEND "${_xraykit_note}" "${name}\n")
+  endif()
 endfunction()
 function(_add_test)
   _xraykit_forward(__add_test)

@@ -1,44 +1,24 @@
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/report_options.h"
 #include "launch/ctest/ctest_run.h"
-#include "support/error.h"
+#include "launch/run/conclude.h"
 
 namespace xraykit {
 namespace {
 
-// Returns whether the run is within its limits.
-bool report(const Arguments& arguments, const std::filesystem::path& recordings) {
-  ReportRequest request{.tests = tests_run_by_ctest(getppid(), recordings),
-                        .output = arguments.text("output"),
-                        .project_root = arguments.text("root"),
-                        .baseline = arguments.text("baseline")};
-  // Old versions of ctest run this after merely listing the tests.
-  if (request.tests.empty()) return true;
-  if (std::filesystem::exists(arguments.text("build-trace")))
-    request.build_trace = arguments.text("build-trace");
-  for (const Arguments::Given& limit : arguments.all("fail-on")) request.fail_on.push_back(limit.value);
-
-  const ReportResult result = make_report(request);
-  fmt::print(stderr, "\n{}", result.summary);
-  std::error_code still_being_written;
-  remove_all(recordings, still_being_written);
-  return !result.gate_failed;
-}
-
-// Any status but 0 fails the test run, so that takes a gate: one that was crossed, or that could not be
-// checked.
 int run(const Arguments& arguments) {
   const std::filesystem::path recordings = arguments.operands.front();
-  try {
-    return report(arguments, recordings) ? 0 : 1;
-  } catch (const std::exception& error) {
-    print_notice(fmt::format("no report was made: {}", error.what()));
-    std::error_code unreadable;
-    if (exists(recordings, unreadable))
-      print_notice(fmt::format("the recordings are kept in '{}'", recordings.string()));
-    return arguments.has("fail-on") ? 1 : 0;
-  }
+  ReportRequest request{.output = arguments.text("output"),
+                        .project_root = arguments.text("root"),
+                        .build_trace = arguments.text("build-trace"),
+                        .baseline = arguments.text("baseline"),
+                        .fail_on = limits_of(arguments)};
+  // There are no tests where an old ctest runs this after merely listing them.
+  const auto gather = [&](FinishedRun& run) {
+    run.request.tests = tests_run_by_ctest(getppid(), recordings);
+  };
+  return conclude_run(Reporter::kHook, {std::move(request), {recordings}}, gather) ? 0 : 1;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "launch/ctest/test_log.h"
 #include "support/mapped_file.h"
@@ -20,18 +21,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The log that ctest still has open. Going by that, and not by name, keeps two runs at once apart.
-struct OpenLog {
-  fs::path descriptor;
+struct Log {
+  fs::path readable;
   fs::path path;
+  fs::file_time_type lists_since;  // ctest leaves an earlier run's lists in place.
 
-  // A list counts only if it was written after the last test: ctest leaves an earlier run's in place.
   TestList list(std::string_view kind) const {
     const std::string name = path.filename();
     const std::string stem = name.substr(0, name.find(".log"));
     const std::string dashboard_tag = stem.substr(std::min(stem.find('_'), stem.size()));
     const fs::path file = path.parent_path() / fmt::format("LastTests{}{}.log", kind, dashboard_tag);
-    if (!exists(file) || last_write_time(file) < last_write_time(descriptor)) return TestList();
+    if (!exists(file) || last_write_time(file) < lists_since) return TestList();
     return TestList(MappedFile(file).bytes());
   }
 };
@@ -39,25 +39,47 @@ struct OpenLog {
 bool is_test_log(const fs::path& path) {
   const std::string name = path.filename();
   return (name.starts_with("LastTest") || name.starts_with("LastDynamicAnalysis")) &&
-         name.find(".log.tmp") != std::string::npos;
+         !name.starts_with("LastTests");
 }
 
-// A nested ctest inherits the outer one's log too. Descriptors are listed in rising order, and its own is
-// later.
-std::optional<OpenLog> find_open_log(const fs::path& process) {
-  std::optional<OpenLog> own;
+bool is_unfinished(const fs::path& log) {
+  return log.filename().native().find(".log.tmp") != std::string::npos;
+}
+
+// Going by what ctest has open, and not by name, keeps two runs at once apart. A nested ctest inherits the
+// outer one's log too. Descriptors are listed in rising order, and its own is later.
+std::optional<Log> find_open_log(const fs::path& process) {
+  std::optional<Log> own;
   std::error_code ignored;
   for (const fs::path& descriptor : fs::directory_iterator(process / "fd", ignored))
-    if (const fs::path path = read_symlink(descriptor, ignored); is_test_log(path)) own = {descriptor, path};
+    if (const fs::path path = read_symlink(descriptor, ignored); is_test_log(path) && is_unfinished(path))
+      own = {descriptor, path, last_write_time(descriptor)};
   return own;
 }
 
-// The seconds after `--timeout`, or 0.
-double default_time_limit(const fs::path& process) {
+std::optional<Log> find_log_of(const EndedCtest& ctest) {
+  std::optional<Log> newest;
+  std::error_code absent;
+  for (const fs::path& path : fs::directory_iterator(ctest.directory / "Testing/Temporary", absent)) {
+    if (is_test_log(path) &&
+        last_write_time(path) >= (newest ? last_write_time(newest->path) : ctest.started))
+      newest = {path, path, ctest.started};
+  }
+  return newest;
+}
+
+Words command_of(const fs::path& process) {
   std::ifstream command_line(process / "cmdline");
-  std::string previous;
-  for (std::string word; std::getline(command_line, word, '\0'); previous = word) {
-    if (previous == "--timeout") return std::atof(word.c_str());
+  Words words;
+  for (std::string word; std::getline(command_line, word, '\0');) words.push_back(word);
+  return words;
+}
+
+// The seconds after `--timeout`, or 0.
+double default_time_limit(const Words& command) {
+  std::string_view previous;
+  for (const std::string& word : command) {
+    if (std::exchange(previous, word) == "--timeout") return std::atof(word.c_str());
     if (word.starts_with("--timeout=")) return std::atof(word.substr(word.find('=') + 1).c_str());
   }
   return 0;
@@ -130,9 +152,9 @@ TestRun describe(const Namesakes& namesakes, const TestList& failed, const TestL
   return run;
 }
 
-std::vector<TestRun> logged_tests(const OpenLog& log, Folders& folders) {
+std::vector<TestRun> logged_tests(const Log& log, Folders& folders) {
   std::map<std::string, Namesakes> by_name;
-  for (const LoggedTest& test : parse_test_log(MappedFile(log.descriptor).bytes())) {
+  for (const LoggedTest& test : parse_test_log(MappedFile(log.readable).bytes())) {
     Namesakes& namesakes = by_name[test.name];
     namesakes.by_number[test.number] = test;
     ++namesakes.executions;
@@ -144,18 +166,40 @@ std::vector<TestRun> logged_tests(const OpenLog& log, Folders& folders) {
   return tests;
 }
 
-}  // namespace
-
-std::vector<TestRun> tests_run_by_ctest(pid_t ctest, const fs::path& recordings) {
-  const fs::path process = fmt::format("/proc/{}", ctest);
-  Folders folders(recordings, default_time_limit(process));
-  std::vector<TestRun> tests;
-  if (const auto log = find_open_log(process)) tests = logged_tests(*log, folders);
+void add_unnamed(std::vector<TestRun>& tests, const Folders& folders) {
   for (const auto& [hash, folder] : folders.unclaimed()) {
     TestRun& test = tests.emplace_back(TestRun{.name = "unnamed test " + hash, .recordings = folder.path});
     test.notes.add({"unnamed", "ctest's log does not list this test, so its name and verdict are unknown"});
   }
+}
+
+}  // namespace
+
+std::vector<TestRun> tests_run_by_ctest(pid_t ctest, const fs::path& recordings) {
+  const fs::path process = fmt::format("/proc/{}", ctest);
+  Folders folders(recordings, default_time_limit(command_of(process)));
+  std::vector<TestRun> tests;
+  if (const auto log = find_open_log(process)) tests = logged_tests(*log, folders);
+  add_unnamed(tests, folders);
   for (TestRun& test : tests) test.timing.runner_pid = static_cast<uint32_t>(ctest);
+  return tests;
+}
+
+std::vector<TestRun> tests_run_by_ctest(const EndedCtest& ctest) {
+  Folders folders(ctest.recordings, default_time_limit(ctest.command));
+  std::vector<TestRun> tests;
+  if (const auto log = find_log_of(ctest)) {
+    tests = logged_tests(*log, folders);
+    for (TestRun& test : tests)
+      if (is_unfinished(log->path)) test.status = TestStatus::kUnknown;
+  }
+  for (const std::string& name : ctest.test_names) {
+    const size_t before = folders.unclaimed().size();
+    const Folder folder = folders.claim(name);
+    if (folders.unclaimed().size() < before)
+      tests.push_back({.name = name, .timing = {.interrupted = true}, .recordings = folder.path});
+  }
+  add_unnamed(tests, folders);
   return tests;
 }
 

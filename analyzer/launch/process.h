@@ -1,0 +1,16 @@
+// Facts about this machine's processes.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+
+namespace xraykit {
+
+// CLOCK_MONOTONIC, in nanoseconds: the clock of every recording.
+uint64_t monotonic_now();
+
+// When a process started, in clock ticks since boot, or 0 if it is gone. It tells apart two that share a pid.
+uint64_t start_ticks(pid_t pid);
+
+}  // namespace xraykit

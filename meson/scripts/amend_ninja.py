@@ -1,0 +1,45 @@
+#!/usr/bin/env python3
+"""Runs after Meson has written build.ninja, and makes the changes that a subproject cannot ask for."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import shlex
+from pathlib import Path
+
+
+def allow_undefined_symbols(text: str) -> str:
+    """As -Db_lundef=false would: clang links a sanitizer's runtime into executables only."""
+    return re.sub(r"(?m)^( LINK_ARGS =.*?) -Wl,--no-undefined(?= |$)", r"\1", text)
+
+
+def add_last_step(text: str, analyzer: str, trace: str, granularity: str) -> str:
+    """A subproject cannot name the project's targets, so it cannot depend on them."""
+    words = ["env", f"XRAYKIT_TIME_TRACE_GRANULARITY={granularity}", analyzer, "build-trace", ".", "-o", trace]
+    command = " ".join(map(shlex.quote, words)) + " --quiet"
+    output = re.sub(r"[$ :]", r"$\g<0>", trace)
+    return (f"{text}\nrule xraykit_build_trace\n command = {command.replace('$', '$$')}\n"
+            f" description = Merging the compiler's time traces into $out\n\n"
+            f"build {output}: xraykit_build_trace | all\n\ndefault {output}\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--allow-undefined", action="store_true")
+    parser.add_argument("--analyzer")
+    parser.add_argument("--build-trace")
+    parser.add_argument("--granularity")
+    arguments = parser.parse_args()
+    file = Path(os.environ["MESON_BUILD_ROOT"], "build.ninja")
+    text = os.fsdecode(file.read_bytes())
+    if arguments.allow_undefined:
+        text = allow_undefined_symbols(text)
+    if arguments.build_trace:
+        text = add_last_step(text, arguments.analyzer, arguments.build_trace, arguments.granularity)
+    file.write_bytes(os.fsencode(text))
+
+
+if __name__ == "__main__":
+    main()

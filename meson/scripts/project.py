@@ -1,0 +1,69 @@
+"""Facts about the user's project that Meson does not tell a subproject, read from its meson.build files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+TOKEN = re.compile(r"'''.*?'''|'(?:\\.|[^'\\\n])*'|#[^\n]*|\w+|\S", re.DOTALL)
+OUR_MARKS = ("scripts/amend_ninja.py", "meson/scripts/amend_ninja.py")
+SOURCE_SUFFIXES = {".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx"}
+
+
+def own_files(root: Path, with_subprojects: bool = False) -> Iterator[Path]:
+    """Leaves out build directories, hidden folders and xraykit itself."""
+    for directory, folders, files in os.walk(root):
+        is_foreign = "meson-private" in folders or any(Path(directory, mark).exists() for mark in OUR_MARKS)
+        folders[:] = [name for name in folders if not is_foreign and not name.startswith(".")
+                      and (with_subprojects or name != "subprojects")]
+        if not is_foreign:
+            yield from (Path(directory, name) for name in files)
+
+
+def includes_our_headers(root: Path) -> bool:
+    for file in own_files(root):
+        if file.suffix.lower() in SOURCE_SUFFIXES and file.is_file() and os.access(file, os.R_OK):
+            with file.open("rb") as source:
+                if re.search(rb'include *[<"]xraykit/', source.read(16384)):
+                    return True
+    return False
+
+
+def calls(root: Path, functions: set[str], with_subprojects: bool = False) -> Iterator[list[str]]:
+    """The tokens between the parentheses of each call."""
+    for file in own_files(root, with_subprojects):
+        if file.name != "meson.build" or not file.is_file():
+            continue
+        tokens = [token for token in TOKEN.findall(file.read_text(errors="replace")) if token[0] != "#"]
+        for start in range(len(tokens) - 1):
+            if tokens[start] in functions and tokens[start + 1] == "(":
+                yield up_to_closing(tokens, start + 2)
+
+
+def up_to_closing(tokens: list[str], start: int) -> list[str]:
+    depth = 1
+    for end in range(start, len(tokens)):
+        depth += {"(": 1, ")": -1}.get(tokens[end], 0)
+        if depth == 0:
+            return tokens[start:end]
+    return []
+
+
+def languages(root: Path) -> list[str]:
+    """A C project built with CC=clang must not be held to the g++ that it never uses."""
+    for functions in ({"add_project_dependencies"}, {"project", "add_languages"}):
+        words = {token for call in calls(root, functions) for token in call}
+        named = [language for language in ("c", "cpp") if f"'{language}'" in words]
+        if named:
+            return named
+    return ["c", "cpp"]
+
+
+class TestSetups:
+    def __init__(self, root: Path) -> None:
+        found = [call for call in calls(root, {"add_test_setup"}, with_subprojects=True) if call]
+        self.names = sorted({call[0][1:-1] for call in found if re.fullmatch(r"'[A-Za-z_]\w*'", call[0])})
+        # Meson allows one default setup in the whole build.
+        self.has_default = any(re.search(r" is_default : (?!false\b)", " ".join(call)) for call in found)

@@ -1,0 +1,1 @@
+int NAME(int value) { return value + 1; }
