@@ -17,8 +17,8 @@ def allow_undefined_symbols(text: str) -> str:
 
 def add_last_step(text: str, analyzer: str, trace: str, granularity: str) -> str:
     """A subproject cannot name the project's targets, so it cannot depend on them."""
-    words = ["env", f"XRAYKIT_TIME_TRACE_GRANULARITY={granularity}", analyzer, "build-trace", ".", "-o", trace]
-    command = " ".join(map(shlex.quote, words)) + " --quiet"
+    words = " ".join(map(shlex.quote, [analyzer, "build-trace", ".", "-o", trace, "--quiet"]))
+    command = f"XRAYKIT_TIME_TRACE_GRANULARITY={granularity} {words}"
     output = re.sub(r"[$ :]", r"$\g<0>", trace)
     return (f"{text}\nrule xraykit_build_trace\n command = {command.replace('$', '$$')}\n"
             f" description = Merging the compiler's time traces into $out\n\n"

@@ -39,7 +39,8 @@ def common_compiler(compilers: list[Compiler]) -> Compiler:
         raise Problem("xraykit needs a project with a C or C++ compiler")
     if len({(compiler.family, compiler.processor) for compiler in compilers}) > 1:
         raise Problem(f"'{compilers[0]}' and '{compilers[1]}' take different flags, and Meson gives both the "
-                      "same. Set CC and CXX to clang and clang++, or to gcc and g++, in a new build directory.")
+                      "same. Set CC and CXX to clang and clang++, or to gcc and g++, in a new build "
+                      "directory.")
     return compilers[-1]
 
 
@@ -50,13 +51,15 @@ class FlagTable:
 
     def flags(self, purpose: str, compiler: Compiler, value: str = "") -> list[str]:
         return [flag.replace("@", value) for row in self._rows for flag in row[3:]
-                if row[0] == purpose and row[1] in ("*", compiler.family) and row[2] in ("*", compiler.processor)]
+                if row[0] == purpose and row[1] in ("*", compiler.family)
+                and row[2] in ("*", compiler.processor)]
 
     def check_switch(self, words: list[str]) -> None:
         known = ["xray"] + [row[0].split("-", 1)[1] for row in self._rows if row[0].startswith("sanitize-")]
         for word in words:
             if word not in known:
-                hint = "".join(f" Did you mean '{near}'?" for near in difflib.get_close_matches(word, known, 1))
+                near = difflib.get_close_matches(word, known, 1)
+                hint = f" Did you mean '{near[0]}'?" if near else ""
                 raise Problem(f"SANITIZER cannot be '{word}'.{hint} "
                               f"Choose from {', '.join(known)}, joined by commas, or off.")
 

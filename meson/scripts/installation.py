@@ -46,7 +46,8 @@ class Installation:
         if "CXX_FOR_BUILD" in environment:
             environment["CXX"] = environment["CXX_FOR_BUILD"]
         if not (self.prefix / "build.ninja").exists():
-            run(["cmake", "-S", self.share, "-B", self.prefix, "-GNinja", "-DCMAKE_BUILD_TYPE=Release"], environment)
+            run(["cmake", "-S", self.share, "-B", self.prefix, "-GNinja", "-DCMAKE_BUILD_TYPE=Release"],
+                environment)
         run(["cmake", "--build", self.prefix, "--target", "xraykit", "xraykit_runtime"], environment)
 
 

@@ -87,13 +87,14 @@ class Plan:
         self.answers["compile"] += self.flags(purpose, value)
         if not self.flags(purpose):
             self.answers["warning"].append(
-                f"{what} takes clang on x86-64, and is ignored here. Use dependency('xraykit-exclude'), or run "
-                "the tests with XRAYKIT_OPTIONS=exclude=GLOB.")
+                f"{what} takes clang on x86-64, and is ignored here. Use dependency('xraykit-exclude'), "
+                "or run the tests with XRAYKIT_OPTIONS=exclude=GLOB.")
 
     def link_runtime(self) -> None:
         folder = self.settings.state / "link"
         run([self.tools.analyzer, "stage-runtime", folder, *self.compiler.command])
-        self.answers["link"] += [*self.flags("link"), folder / "analyzer_path.o", folder / "libxraykit_runtime.a"]
+        self.answers["link"] += self.flags("link")
+        self.answers["link"] += [folder / "analyzer_path.o", folder / "libxraykit_runtime.a"]
 
     def trace_build(self) -> None:
         granularity = self.settings["time_trace_granularity"] or "500"
@@ -118,7 +119,7 @@ class Plan:
         else:
             self.answers["report"].append("--wrapped")
             self.answers["message"].append(
-                "'meson test' will report. For verdicts, a selection or a --wrapper: xraykit run -- meson test")
+                "'meson test' will report. For verdicts, a selection or a wrapper: xraykit run -- meson test")
         if self.settings["baseline"]:
             self.answers["report"].append(f"--baseline={self.copy_baseline()}")
         for limit in re.findall(r"[^,;\s]+", self.settings["fail_on"].lower()):

@@ -1,5 +1,6 @@
 """Help, the man page and bash completion, which all come from the command table."""
 
+import itertools
 import re
 import shlex
 
@@ -30,8 +31,8 @@ def test_every_command_has_examples_that_use_its_real_options(helps):
         for example in examples:
             words = shlex.split(example, comments=True)
             if words[:2] == ["xraykit", name] and name != "cc":
-                end = min([words.index(word) for word in ("|", ">", "&&", "--") if word in words] + [len(words)])
-                tools.xraykit(name, "--help", *words[2:end])
+                own = itertools.takewhile(lambda word: word not in ("|", ">", "&&", "--"), words[2:])
+                tools.xraykit(name, "--help", *own)
 
 
 def test_the_man_page_has_every_command_and_option_and_no_roff_warning(helps):

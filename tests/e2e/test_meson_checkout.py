@@ -17,8 +17,8 @@ def repository(tmp_path_factory):
     shutil.copytree(tools.ROOT, folder, symlinks=True, dirs_exist_ok=True,
                     ignore=lambda directory, names: [name for name in names if directory == str(tools.ROOT)
                                                      and name.startswith((".", "build"))])
-    for step in (["init", "-q"], ["add", "."], ["-c", "user.name=t", "-c", "user.email=t@t", "commit", "-qm", "all"]):
-        tools.run("git", *step, cwd=folder)
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "all"]):
+        tools.run("git", "-c", "user.name=test", "-c", "user.email=test@example.org", *step, cwd=folder)
     return folder
 
 
@@ -34,7 +34,8 @@ def test_off_or_with_other_sanitizers_nothing_is_built(tmp_path, repository, par
 def test_the_wrap_builds_an_optimised_analyzer_and_follows_edits(tmp_path, repository):
     project = meson.Project(tmp_path, meson.NEWEST, subproject=None).small()
     wrap = (repository / "meson/xraykit.wrap").read_text()
-    project.write({"subprojects/xraykit.wrap": wrap.replace("/path/or/url/of/xraykit.git", repository.as_uri())})
+    wrap = wrap.replace("/path/or/url/of/xraykit.git", repository.as_uri())
+    project.write({"subprojects/xraykit.wrap": wrap})
     project.setup("--buildtype=debug", SANITIZER="xray", CC=tools.CLANG, CXXFLAGS="-O0 -fsanitize=address",
                   DESTDIR=tmp_path / "elsewhere", CMAKE_CXX_COMPILER_LAUNCHER="ccache")
     project.test()

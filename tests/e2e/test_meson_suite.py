@@ -12,12 +12,15 @@ LONG = "0123456789" * 30
 WORK = {
     "passes": 1, "fails": 2, "aborts": 3, "hangs": 4, "skips": 5, "meant to crash": 6, "exact output": 7,
     "two programs": 8, "script that execs": 9, "no program of ours": 0, "cleared environment": 0,
-    "no variable": 10, "variable is 1": 11, "variable is 11": 21, "longer command": 12, "in another directory": 1,
-    "twin a": 13, "twin b": 13, "suite:one / namesake": 14, "suite:two / namesake": 15, "gtest protocol": 16,
+    "no variable": 10, "variable is 1": 11, "variable is 11": 21, "longer command": 12,
+    "in another directory": 1, "twin a": 13, "twin b": 13, "suite:one / namesake": 14,
+    "suite:two / namesake": 15, "gtest protocol": 16,
     "a/b": 22, "a;b": 24, "[a": 26, "../up": 28, 'näme "ü"': 30, LONG + "x": 32, LONG + "y": 34,
 }
-QUICK = {name: WORK[name] for name in ("passes", "no variable", "variable is 1", "variable is 11", "longer command")}
-STATUS = dict.fromkeys(WORK, "passed") | {"fails": "failed", "aborts": "failed", "hangs": "failed", "skips": "skipped"}
+QUICK = {name: WORK[name]
+         for name in ("passes", "no variable", "variable is 1", "variable is 11", "longer command")}
+STATUS = dict.fromkeys(WORK, "passed") | {
+    "fails": "failed", "aborts": "failed", "hangs": "failed", "skips": "skipped"}
 
 
 @pytest.fixture(scope="module", params=meson.VERSIONS)
@@ -129,18 +132,18 @@ def test_listing_tests_leaves_the_last_report_alone(project):
 
 @pytest.mark.parametrize("mode", ["xray-basic", "xray-fdr", "xray-profiling"])
 def test_an_xray_mode_in_front_of_meson_test_gives_the_usual_report(opted_in, mode):
-    opted_in.test("--suite=quick", "--suite=report", env={
-        "XRAY_OPTIONS": f"xray_mode={mode} patch_premain=true", "XRAY_BASIC_OPTIONS": "func_duration_threshold_us=0",
-        "XRAY_FDR_OPTIONS": "func_duration_threshold_us=0"})
+    every_call = dict.fromkeys(["XRAY_BASIC_OPTIONS", "XRAY_FDR_OPTIONS"], "func_duration_threshold_us=0")
+    opted_in.test("--suite=quick", "--suite=report", env={"XRAY_OPTIONS": f"xray_mode={mode}"} | every_call)
     assert opted_in.work() == QUICK
     assert list(opted_in.build.rglob("xray-log.*")) == []
 
 
 def start_hanging(project, marker, *ours):
     project.compile()
-    command = [tools.XRAYKIT, "run", *ours, "--", *project.test_command("-t0", "--num-processes=1", "passes", "hangs")]
-    process = subprocess.Popen(command, env=tools.environment(HANG_MARKER=marker), start_new_session=True,
-                               stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    tests = project.test_command("-t0", "--num-processes=1", "passes", "hangs")
+    process = subprocess.Popen(
+        [tools.XRAYKIT, "run", *ours, "--", *tests], env=tools.environment(HANG_MARKER=marker), text=True,
+        start_new_session=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     processes.hanging(marker)
     return process
 

@@ -70,13 +70,14 @@ def test_the_sample_runs_with_a_copy_of_the_installed_folder(tmp_path, version, 
     project.setup("--fatal-meson-warnings", SANITIZER="xray", CXX=tools.cxx(compiler))
     assert "occurrences" in project.test().stdout
     counts = reports.counts(project.report, "most_common")
-    assert [count for name, count in counts.items() if name.startswith("(anonymous namespace)::occurrences")] == [1000]
+    assert [count for name, count in counts.items() if "::occurrences(" in name] == [1000]
 
 
 def test_a_copy_with_no_installation_is_harmless_off_and_says_what_it_needs_on(tmp_path):
     project = meson.Project(tmp_path, subproject=None).small()
     project.write({"worker.c": "#include <xraykit/xraykit.h>" + meson.WORKER})
-    shutil.copytree(meson.SUBPROJECT, project.source / "subprojects/xraykit", ignore=lambda *_: ["prefix.txt"])
+    shutil.copytree(meson.SUBPROJECT, project.source / "subprojects/xraykit")
+    (project.source / "subprojects/xraykit/prefix.txt").unlink()
     project.setup(PATH="/usr/bin:/bin")
     project.test()
     assert "-Dxraykit:root=" in project.setup("-Dxraykit:root=/", SANITIZER="xray", status=1).stdout
@@ -126,13 +127,15 @@ SLOW = pytest.mark.slow
     ("XRay,Address", 8, "heap-buffer-overflow"), ("undefined", -5, "runtime error"),
     pytest.param("address", 8, "heap-buffer-overflow", marks=SLOW),
     pytest.param("undefined,xray", -5, "runtime error", marks=SLOW),
-    pytest.param("xray,LEAK", -1, "LeakSanitizer", marks=SLOW), pytest.param("xray,thread", 0, "", marks=SLOW),
+    pytest.param("xray,LEAK", -1, "LeakSanitizer", marks=SLOW),
+    pytest.param("xray,thread", 0, "", marks=SLOW),
 ])
 @pytest.mark.parametrize("cc", ["gcc", tools.CLANG])
 def test_sanitizers_work_alone_and_beside_xray(tmp_path, cc, switch, offset, complaint):
     project = meson.Project(tmp_path).small(
         "executable('faulty', 'faulty.c', link_with: shared_library('fault', 'fault.c'))").write({
-            "fault.c": FAULTS, "faulty.c": f"int fault(int);\nint main(void) {{ return fault({offset}); }}\n"})
+            "fault.c": FAULTS,
+            "faulty.c": f"int fault(int);\nint main(void) {{ return fault({offset}); }}\n"})
     project.setup("--fatal-meson-warnings", SANITIZER=switch, CC=cc)
     project.compile()
     project.test()

@@ -75,7 +75,8 @@ def test_the_command_gets_its_words_input_and_signal_state_untouched(place):
     command = ["sh", "-c", script, "sh", "", "-o", "--help", "@file", "a b"]
     launcher = ["env", "--ignore-signal=CHLD,HUP", "--block-signal=USR1"]
     plain = tools.run(*launcher, *command, input="text", cwd=place.cwd)
-    assert tools.run(*launcher, tools.XRAYKIT, "run", *command, input="text", cwd=place.cwd).stdout == plain.stdout
+    recorded = tools.run(*launcher, tools.XRAYKIT, "run", *command, input="text", cwd=place.cwd)
+    assert recorded.stdout == plain.stdout
     assert place.only_test()["name"] == "sh" and place.only_test()["notes"][0]["key"] == "no_trace"
 
 
@@ -147,7 +148,7 @@ def test_a_server_that_the_command_means_to_leave_is_left_and_noted(place, subje
 def test_mistakes_are_refused_before_the_command_runs(place):
     (place.cwd / "mine").mkdir()
     (place.cwd / "mine/precious").touch()
-    for options in (["-o", "mine"], ["--baseline=mine"], ["--fail-on=calls=5%"], ["-o", "mine/precious/below"]):
+    for options in (["-omine"], ["--baseline=mine"], ["--fail-on=calls=5%"], ["-o", "mine/precious/x"]):
         assert place.run(*options, "touch", "ran", status=1).stderr.startswith("xraykit: ")
     assert sorted(path.name for path in place.cwd.rglob("*")) == ["mine", "precious"]
 
@@ -163,7 +164,8 @@ def test_recordings_in_the_users_own_folder_are_left_alone(place, subject):
     place.env["XRAYKIT_DIR"] = place.cwd / "mine"
     tools.run(subject, "pass", "7", env=place.env)
     place.run(subject, "pass", "2")
-    assert tools.account(place.cwd / "mine")["work"]["count"] == 7 and reports.counts(place.report)["work"] == 2
+    assert tools.account(place.cwd / "mine")["work"]["count"] == 7
+    assert reports.counts(place.report)["work"] == 2
 
 
 def test_a_gate_fails_a_run_that_passed(place, subject):

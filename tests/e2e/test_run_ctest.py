@@ -27,7 +27,8 @@ set_tests_properties(skips PROPERTIES SKIP_RETURN_CODE 77)
 add_subdirectory(below)
 """
 BELOW = "add_test(NAME hangs COMMAND subject hang 4)\nadd_test(NAME last COMMAND subject pass 5)\n"
-PRESETS = {"version": 2, "configurePresets": [{"name": "mine", "generator": "Ninja", "binaryDir": "../my build"}],
+PRESETS = {"version": 2,
+           "configurePresets": [{"name": "mine", "generator": "Ninja", "binaryDir": "../my build"}],
            "testPresets": [{"name": "mine", "configurePreset": "mine"}]}
 
 
@@ -49,7 +50,8 @@ def build(request, tmp_path_factory):
 
 @pytest.fixture(params=cmake.VERSIONS)
 def ctest(request):
-    return "ctest" if request.param == "system" else tools.ROOT / f"build/tools/cmake-{request.param}/bin/ctest"
+    version = request.param
+    return "ctest" if version == "system" else tools.ROOT / f"build/tools/cmake-{version}/bin/ctest"
 
 
 def outcomes(report):
@@ -62,12 +64,13 @@ def leftovers(build):
 
 
 def test_one_report_with_names_and_verdicts(build, ctest, tmp_path):
-    result = tools.xraykit("run", "--", ctest, "--test-dir", build, "--timeout", "2", "-j2", cwd=tmp_path, status=8)
+    result = tools.xraykit("run", ctest, "--test-dir", build, "--timeout", "2", "-j2", cwd=tmp_path, status=8)
     report = build / "xray-report"
     assert outcomes(report) == {"passes a/b": ("passed", 1), "fails": ("failed", 2), "skips": ("skipped", 3),
                                 "hangs": ("failed", 4), "last": ("passed", 5)}
     assert reports.tests(report)["hangs"]["timed_out"]
-    assert {row["file"] for row in reports.load(report / "summary.json")["functions"]} == {"subject.c", "library.c"}
+    rows = reports.load(report / "summary.json")["functions"]
+    assert {row["file"] for row in rows} == {"subject.c", "library.c"}
     assert (result.stdout + result.stderr).count(str(report)) == 1
     assert leftovers(build) == list(tmp_path.iterdir()) == []
 
@@ -100,7 +103,8 @@ def test_ctrl_c_reports_the_tests_so_far(build, ctest, tmp_path):
 
 
 def test_ctest_inside_a_script(build, tmp_path):
-    result = tools.xraykit("run", "sh", "-c", 'cd "$0"; ctest -N; ctest -R passes; ctest -R last', build, cwd=tmp_path)
+    script = 'cd "$0"; ctest -N; ctest -R passes; ctest -R last'
+    result = tools.xraykit("run", "sh", "-c", script, build, cwd=tmp_path)
     by_name = {"passes a/b": ("passed", 1), "last": ("passed", 5)}
     has_switch = (build / "CTestCustom.cmake").exists()
     assert outcomes(tmp_path / "xray-report") == (by_name if has_switch else {"subject": ("passed", 6)})

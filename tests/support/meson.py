@@ -90,4 +90,5 @@ class Project:
         return {name: reports.counts(report, name).get("work", 0) for name in reports.tests(report)}
 
     def leftovers(self):
-        return [path for pattern in ("*.xraykit", "*.launch", "xraykit-run-*") for path in self.build.rglob(pattern)]
+        patterns = ("*.xraykit", "*.launch", "xraykit-run-*")
+        return [path for pattern in patterns for path in self.build.rglob(pattern)]
