@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/function.h"
+#include "support/hash.h"
 
 namespace xraykit {
 
@@ -78,12 +79,8 @@ class CallTree {
   }
 
  private:
-  struct EdgeHash {
-    size_t operator()(uint64_t edge) const { return (edge ^ edge >> 29) * 0x9e3779b97f4a7c15 >> 32; }
-  };
-
   std::vector<Node> nodes_ = std::vector<Node>(1);
-  tsl::robin_map<uint64_t, NodeId, EdgeHash> children_;
+  tsl::robin_map<uint64_t, NodeId, IntegerHash> children_;
 };
 
 }  // namespace xraykit

@@ -16,6 +16,8 @@ namespace fs = std::filesystem;
 
 std::optional<Input::Kind> kind_of_file(const fs::path& path) {
   const MappedFile file(path);
+  if (is_recording(file.bytes()) || is_unwritten_recording(path, file.bytes()))
+    return Input::Kind::kRecording;
   if (is_profile_json(file.bytes())) return Input::Kind::kReport;
   if (is_time_trace(file.bytes())) return Input::Kind::kTimeTrace;
   return std::nullopt;
@@ -49,7 +51,8 @@ void search_folder(const fs::path& folder, const LoadOptions& options, Notes& no
   }
 }
 
-Profile load_one(const Input& input, const LoadOptions&, Symbolizer&) {
+Profile load_one(const Input& input, const LoadOptions& options, Symbolizer& symbolizer) {
+  if (input.kind == Input::Kind::kRecording) return read_recording(input.path, symbolizer, options.runner);
   if (input.kind == Input::Kind::kTimeTrace) return read_time_trace(input.path);
   return read_report_profile(input.path);
 }

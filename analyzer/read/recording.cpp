@@ -1,0 +1,110 @@
+#include "read/recording.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "read/recording/caveats.h"
+#include "read/recording/contents.h"
+#include "read/recording/site_names.h"
+#include "read/recording/threads.h"
+#include "support/descriptor.h"
+#include "support/error.h"
+#include "support/mapped_file.h"
+
+namespace xraykit {
+namespace {
+
+using recording::Block;
+using recording::Contents;
+using recording::Header;
+
+// The runtime's mapping holds the file's lock for as long as its process lives.
+bool is_being_written(const std::filesystem::path& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return file && ::flock(file.get(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+uint64_t monotonic_now() {
+  return static_cast<uint64_t>(
+      std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+}
+
+// A process that was killed could not say when, so this is a lower bound unless the runner knows better.
+uint64_t time_of_death(const Process& process, const RunnerTiming& runner) {
+  constexpr uint64_t kRunnerPrecision = 30'000'000;
+  if (!runner.timed_out && (runner.runner_pid == 0 || process.parent_pid != runner.runner_pid))
+    return process.end;
+  const uint64_t end = runner.ended_at != 0 ? runner.ended_at : process.start + runner.test_nanoseconds;
+  return end > process.end + kRunnerPrecision ? end : process.end;
+}
+
+void set_ending(Process& process, const Contents& contents, bool is_live, const RunnerTiming& runner) {
+  const Header& header = contents.header;
+  uint64_t last = std::max(header.start, header.end);
+  for (const auto& [offset, lane] : contents.lanes) last = std::max(last, lane.lane.last_activity);
+  const recording::TimeBase time(header);
+  process.start = time.moment(header.start);
+  process.end = time.moment(last);
+  if (header.ending == recording::Ending::kExit) {
+    process.ending = Process::Ending::kExit;
+  } else if (header.ending == recording::Ending::kExec) {
+    process.ending = Process::Ending::kExec;
+  } else if (is_live) {
+    process.ending = Process::Ending::kRunning;
+    process.end = std::max(process.end, monotonic_now());
+  } else {
+    process.ending = Process::Ending::kAbrupt;
+    process.end = time_of_death(process, runner);
+  }
+}
+
+Process describe_process(const Contents& contents) {
+  const Header& header = contents.header;
+  Process process = {.pid = header.pid, .parent_pid = header.parent_pid};
+  process.instrumentation = (header.flags & Header::kPortableHooks) != 0 ? "portable hooks"
+                            : (header.flags & Header::kHasSleds) != 0    ? "clang sleds"
+                                                                         : "gcc hooks";
+  for (const recording::TextContents& text : contents.texts) {
+    if (text.kind == Block::Kind::kProgram) process.name = text.text;
+    if (text.kind == Block::Kind::kFilter) process.instrumentation += " " + text.text;
+    if (text.kind == Block::Kind::kArguments)
+      process.arguments = text.text.substr(0, text.text.find_last_not_of('\0') + 1);
+  }
+  std::ranges::replace(process.arguments, '\0', ' ');
+  return process;
+}
+
+}  // namespace
+
+bool is_recording(std::string_view bytes) { return bytes.starts_with(recording::kMagic); }
+
+bool is_unwritten_recording(const std::filesystem::path& path, std::string_view bytes) {
+  return path.extension() == recording::kSuffix &&
+         bytes.substr(0, recording::kMagic.size()).find_first_not_of('\0') == std::string_view::npos;
+}
+
+Profile read_recording(const std::filesystem::path& path, Symbolizer& symbolizer,
+                       const RunnerTiming& runner) {
+  const bool is_live = is_being_written(path);
+  const MappedFile file(path);
+  Profile profile;
+  if (is_unwritten_recording(path, file.bytes())) {
+    profile.notes.add({"cut_short",
+                       "recordings were cut short before their first byte: the disk was full, the file size "
+                       "limit (RLIMIT_FSIZE) was reached, or the process was killed as it started",
+                       1, true});
+    return profile;
+  }
+  Contents contents = recording::parse_contents(file.bytes(), path.native());
+  contents.cut_off &= !is_live;  // It has only grown since it was mapped.
+  set_ending(profile.processes.emplace_back(describe_process(contents)), contents, is_live, runner);
+  recording::add_threads(contents, recording::name_sites(contents, symbolizer, profile), profile);
+  recording::add_caveats(contents, profile);
+  return profile;
+}
+
+}  // namespace xraykit

@@ -1,0 +1,118 @@
+#include "read/recording/caveats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+namespace xraykit::recording {
+namespace {
+
+struct Tally {
+  uint64_t calls = 0, untimed = 0, unfinished = 0, folded = 0, spans = 0;
+
+  void add(const CallStats& stats) {
+    calls += stats.count;
+    untimed += stats.count - stats.timed;
+    unfinished += stats.unfinished;
+  }
+};
+
+Tally tally_of(const Profile& profile) {
+  Tally tally;
+  for (const Thread& thread : profile.threads) {
+    for (NodeId id = 1; id < thread.tree.size(); ++id) tally.add(thread.tree[id].stats);
+    for (const FoldedCalls& calls : thread.folded) {
+      tally.add(calls.stats);
+      tally.folded += calls.stats.count;
+    }
+    tally.spans += thread.timeline.size();
+  }
+  return tally;
+}
+
+std::string why_room_ran_out(const Header& header) {
+  if (header.growth_error == 0) return "it reached its size limit; raise max_size in XRAYKIT_OPTIONS";
+  if (header.growth_error == ENOSPC) return "the disk was full; free some space";
+  if (header.growth_error == EFBIG) return "it reached the file size limit (RLIMIT_FSIZE); raise `ulimit -f`";
+  return fmt::format("the file could not grow ({}); keep its folder in place and writable",
+                     std::generic_category().message(static_cast<int>(header.growth_error)));
+}
+
+Note why_empty(const Contents& contents) {
+  const bool filtered = std::ranges::any_of(
+      contents.texts, [](const TextContents& text) { return text.kind == Block::Kind::kFilter; });
+  if (filtered && (contents.header.flags & Header::kFilterFailed) == 0)
+    return {"filter_matched_nothing",
+            "the name filter matched no function that was called; loosen include= and exclude= in "
+            "XRAYKIT_OPTIONS"};
+  if ((contents.header.flags & Header::kHasSleds) != 0)
+    return {"nothing_called",
+            "the program called no instrumented function; check that the code it runs is not left out of the "
+            "build's instrumentation"};
+  return {"no_instrumentation",
+          "the program has the runtime but ran no instrumented code; compile it, not only link it, with "
+          "SANITIZER=xray or `xraykit cc`"};
+}
+
+void add_flag_notes(const Header& header, Notes& notes) {
+  const auto note_if = [&](uint32_t flag, const Note& note) {
+    if ((header.flags & flag) != 0) notes.add(note);
+  };
+  note_if(Header::kPatchFailed, {"patch_failed",
+                                 "the system refused to make the program's code writable, so its calls are "
+                                 "missing; allow that, or build with GCC",
+                                 0, true});
+  note_if(Header::kFilterFailed,
+          {"filter_failed",
+           "the name filter was not applied, as the analyzer could not be run; set XRAYKIT_ANALYZER"});
+  note_if(Header::kPaused, {"paused", "the program paused recording; calls made meanwhile are left out"});
+  note_if(Header::kTakenOver,
+          {"taken_over", "the program drove the XRay interface itself, which ended this recording", 0, true});
+}
+
+}  // namespace
+
+void add_caveats(const Contents& contents, Profile& profile) {
+  const Header& header = contents.header;
+  Notes& notes = profile.notes;
+  const auto count = [&](uint64_t number, Note note) {
+    note.count = number;
+    if (number != 0) notes.add(note);
+  };
+  const Tally tally = tally_of(profile);
+  uint64_t dropped_bins = 0, merged_threads = 0;
+  for (const auto& [offset, lane] : contents.lanes) {
+    dropped_bins += lane.lane.dropped_bins;
+    if (lane.lane.outer == 0 && lane.lane.threads > 1) merged_threads += lane.lane.threads - 1;
+  }
+
+  if (contents.cut_off)
+    notes.add({"cut_off", "a recording file is cut off; its whole records were read", 0, true});
+  count(header.lost_calls,
+        {"cut_short", "calls are missing: the recording was cut short, as " + why_room_ran_out(header), 0,
+         true});
+  add_flag_notes(header, notes);
+  if (profile.threads.empty() || tally.calls + tally.spans == 0)
+    if (!notes.counts_are_lower_bounds()) notes.add(why_empty(contents));
+  count(tally.folded, {"folded_calls",
+                       "calls were folded out of a tree with too many paths; counts per function are exact. "
+                       "To keep the paths, raise max_size in XRAYKIT_OPTIONS"});
+  count(tally.untimed, {"sampled_calls",
+                        "calls on hot, short paths were counted but not timed; their time is estimated from "
+                        "a sample (XRAYKIT_OPTIONS=timing=all times them)"});
+  if (profile.processes.front().ending == Process::Ending::kAbrupt)
+    count(tally.unfinished,
+          {"unfinished_calls",
+           "calls never returned; their time runs to the last sign of life of their process"});
+  count(tally.calls - std::min(tally.calls, tally.spans),
+        {"timeline_dropped",
+         "short calls are left off the timeline, which keeps the longest; the counts and totals have them"});
+  count(merged_threads, {"merged_threads", "short-lived threads share a call tree with a later one"});
+  count(dropped_bins, {"dropped_latencies",
+                       "timed calls are left out of the percentiles, for lack of room in the recording"});
+  count(header.dropped_marks, {"dropped_marks", "marks were dropped, for lack of room in the recording"});
+}
+
+}  // namespace xraykit::recording

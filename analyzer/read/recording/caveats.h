@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/profile.h"
+#include "read/recording/contents.h"
+
+namespace xraykit::recording {
+
+// Notes all that was estimated, folded or lost in a profile that has been built from `contents`.
+void add_caveats(const Contents& contents, Profile& profile);
+
+}  // namespace xraykit::recording

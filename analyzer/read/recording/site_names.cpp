@@ -1,0 +1,58 @@
+#include "read/recording/site_names.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace xraykit::recording {
+namespace {
+
+std::vector<uint64_t> distinct_sites(const Contents& contents) {
+  std::vector<uint64_t> sites;
+  for (const auto& [offset, lane] : contents.lanes)
+    for (const PlacedNode& placed : lane.nodes)
+      if (Site::module(placed.node.site) != Site::kTransparent) sites.push_back(placed.node.site);
+  std::ranges::sort(sites);
+  sites.erase(std::unique(sites.begin(), sites.end()), sites.end());
+  return sites;
+}
+
+std::vector<FunctionRef> name_in_module(const TextContents& module, std::span<const uint64_t> sites,
+                                        bool at_start, Symbolizer& symbolizer, Notes& notes) {
+  std::vector<uint64_t> addresses;
+  addresses.reserve(sites.size());
+  // A hook's return address is past the function's end if nothing follows that call.
+  for (const uint64_t site : sites) addresses.push_back(Site::address(site) - (at_start ? 0 : 1));
+  const size_t space = std::min(module.text.find(' '), module.text.size());
+  return symbolizer.resolve(
+      {module.text.substr(std::min(space + 1, module.text.size())), module.text.substr(0, space)}, addresses,
+      notes);
+}
+
+}  // namespace
+
+SiteNames name_sites(const Contents& contents, Symbolizer& symbolizer, Profile& profile) {
+  const std::vector<uint64_t> sites = distinct_sites(contents);
+  SiteNames names(sites.size() * 2);
+  for (const TextContents& text : contents.texts) {
+    if (text.kind == Block::Kind::kSpanName || text.kind == Block::Kind::kCaseName) {
+      const auto kind =
+          text.kind == Block::Kind::kCaseName ? Function::Kind::kTestCase : Function::Kind::kSpan;
+      names[Site::pack(Site::kNamed, text.owner)] = profile.functions.intern(named_function(text.text, kind));
+    } else if (text.kind == Block::Kind::kModule && text.owner < Site::kTransparent) {
+      const std::span own(std::ranges::lower_bound(sites, Site::pack(text.owner, 0)),
+                          std::ranges::lower_bound(sites, Site::pack(text.owner + 1, 0)));
+      if (own.empty() || names.contains(own.front())) continue;
+      const std::vector<FunctionRef> functions = name_in_module(
+          text, own, (contents.header.flags & Header::kPortableHooks) != 0, symbolizer, profile.notes);
+      for (size_t i = 0; i < own.size(); ++i) names[own[i]] = profile.functions.intern(functions[i]);
+    }
+  }
+  for (const uint64_t site : sites)
+    if (!names.contains(site))
+      names[site] = profile.functions.intern(
+          named_function(fmt::format("(unknown module)+{:#x}", Site::address(site)), Function::Kind::kCode));
+  return names;
+}
+
+}  // namespace xraykit::recording

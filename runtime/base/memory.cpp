@@ -1,0 +1,59 @@
+#include "runtime/base/memory.h"
+
+#include <sys/mman.h>
+
+#include "runtime/base/lock.h"
+
+namespace xraykit::runtime {
+namespace {
+
+constexpr size_t kLarge = size_t{32} << 10;
+constexpr size_t kSlab = size_t{256} << 10;
+constexpr size_t kCacheLine = 64;
+
+// One word says how much of which slab is left, so a fork at any instant finds it consistent.
+struct Slab {
+  size_t used;
+};
+Slab* g_slab;
+
+}  // namespace
+
+void* map_private(size_t size) {
+  const long address = sys(SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return address < 0 ? nullptr : reinterpret_cast<void*>(address);
+}
+
+void* map_wiped_on_fork(size_t size) {
+  void* memory = map_private(size);
+  if (memory != nullptr) sys(SYS_madvise, memory, size, MADV_WIPEONFORK);
+  return memory;
+}
+
+void* allocate_bytes(size_t size) {
+  if (size >= kLarge) return map_private(size);
+  size = round_up(size, kCacheLine);
+  const Locked locked;
+  if (g_slab == nullptr || g_slab->used + size > kSlab) {
+    auto* slab = static_cast<Slab*>(map_private(kSlab));
+    if (slab == nullptr) return nullptr;
+    slab->used = kCacheLine;
+    publish(g_slab, slab);
+  }
+  g_slab->used += size;
+  return reinterpret_cast<char*>(g_slab) + g_slab->used - size;
+}
+
+void release_bytes(void* memory, size_t size) {
+  if (memory != nullptr && size >= kLarge) sys(SYS_munmap, memory, size);
+}
+
+std::string_view keep(std::string_view text) {
+  char* copy = allocate<char>(text.size() + 1);
+  if (copy == nullptr) return "";
+  __builtin_memcpy(copy, text.data(), text.size());
+  return {copy, text.size()};
+}
+
+}  // namespace xraykit::runtime

@@ -1,0 +1,75 @@
+// Keeps a thread's stack of open calls in step with its real one, without touching return addresses.
+//
+// A frame records the slot that holds its return address. Exceptions, longjmp and fiber switches run no
+// exit hooks, but show in the next event's slot, and in return addresses that have been overwritten.
+#pragma once
+
+#include "runtime/core/sink.h"
+
+namespace xraykit::runtime {
+
+inline uint32_t return_address_at(uintptr_t slot) {
+  return *reinterpret_cast<const volatile uint32_t*>(slot);
+}
+inline bool is_intact(const Frame& frame) { return return_address_at(frame.slot) == frame.return_address; }
+
+inline void push_frame(Thread& thread, const Call& call, uint32_t node, uint32_t context, uint64_t state) {
+  Frame& frame = thread.top[1];
+  frame.return_address = call.return_address;
+  frame.tag = static_cast<uint32_t>(call.key);
+  frame.node = node;
+  frame.context = context;
+  frame.state = state;
+  publish(frame.slot, uint64_t{call.slot});
+  thread.top = &frame;
+}
+
+inline void pop_frame(Thread& thread, Hook hook) {
+  thread.sink->leave(thread, hook);
+  Frame& frame = *thread.top;
+  if (frame.has(Frame::kFirstOnStack)) thread.floor = UINTPTR_MAX;
+  publish(frame.slot, uint64_t{0});
+  frame.state = 0;  // The entry hook counts on it.
+  thread.top = &frame - 1;
+}
+
+bool start_stack(Thread& thread);
+bool grow_stack(Thread& thread);
+
+inline void enter_call(Thread& thread, const Call& call) {
+  if (thread.top != thread.last || grow_stack(thread))
+    thread.sink->enter(thread, call);
+  else if (call.hook != Hook::kResume)
+    thread.sink->lose_call();
+}
+
+inline bool is_plainly_nested(const Thread& thread, uintptr_t slot) {
+  return slot < thread.top->slot && slot >= thread.floor && is_intact(*thread.top);
+}
+
+// For a call that is not plainly nested: makes the top frame its real caller, and enters it.
+void enter_after_realigning(Thread& thread, const Call& call);
+// For an exit that is not plainly the top frame's.
+void leave_after_realigning(Thread& thread, const Call& call);
+// Closes the frames that an exception left, given the slot of a call made by the function that caught it.
+void unwind_below(Thread& thread, uintptr_t slot);
+void unwind_to(Thread& thread, const Frame* survivor);
+
+// After a hook was abandoned half way, trusts the frames over `top`.
+void repair_top(Thread& thread);
+// Asks the kernel, and remembers where that stack is.
+bool is_on_signal_stack(Thread& thread);
+
+// Calls `park` for the frames above `survivor`, outermost first, with what it takes to resume each.
+template <typename Park>
+void describe_frames(Thread& thread, const Frame* survivor, Park park) {
+  for (const Frame* frame = survivor + 1; frame <= thread.top; ++frame) {
+    const uint64_t key = frame->has(Frame::kNamedSpan) ? 0 : thread.sink->key_of(thread, *frame);
+    const uintptr_t caller = frame->has(Frame::kFirstOnStack) ? 0 : frame[-1].slot;
+    if (key != 0) park(frame->slot, ParkedFrame{frame->return_address, frame->tag, key, caller});
+  }
+}
+
+void resume_frame(Thread& thread, uintptr_t slot, const ParkedFrame& parked);
+
+}  // namespace xraykit::runtime

@@ -1,0 +1,70 @@
+#include "runtime/core/events.h"
+
+#include <sys/prctl.h>
+
+#include "runtime/core/call_stack.h"
+#include "runtime/core/gate.h"
+
+namespace xraykit::runtime {
+
+using formats::recording::Ending;
+
+void on_hook(Hook hook, uintptr_t slot, uint64_t key, uint64_t value) {
+  const Gate gate(slot);
+  Thread* thread = gate.thread();
+  if (thread == nullptr) {
+    if (Sink* sink = g_process.sink; sink != nullptr && is_entry(hook)) sink->lose_call();
+    return;
+  }
+  const Call call = {hook, return_address_at(slot), slot, key, value};
+  if (is_entry(hook)) {
+    if (thread->paused) return;
+    if (hook != Hook::kPortableEntry && is_plainly_nested(*thread, slot))
+      enter_call(*thread, call);
+    else
+      enter_after_realigning(*thread, call);
+  } else if (hook != Hook::kPortableExit && thread->top->slot == slot &&
+             !thread->top->has(Frame::kNamedSpan | Frame::kWatched)) {
+    pop_frame(*thread, hook);
+  } else {
+    leave_after_realigning(*thread, call);
+  }
+}
+
+void on_event(bool typed, uintptr_t slot, uint64_t type, const char* data, size_t size) {
+  const Gate gate(slot);
+  if (Thread* thread = gate.thread(); thread != nullptr && !thread->paused)
+    thread->sink->event(*thread, {typed, type, {data, size}});
+}
+
+void on_import(Import import, uintptr_t slot, uint64_t first_argument, uint64_t second_argument) {
+  constexpr size_t kLongestThreadName = 15;
+  const auto* name = reinterpret_cast<const char*>(second_argument);
+  switch (import) {
+    case Import::kSetThreadName:
+      if (std::string_view(name).size() <= kLongestThreadName) name_thread(first_argument, name);
+      break;
+    case Import::kPrctl:
+      if (static_cast<int>(first_argument) == PR_SET_NAME && is_readable(second_argument & ~uint64_t{7}))
+        name_thread(pthread_self(), name);
+      break;
+    case Import::kExit:
+      note_ending(Ending::kExit);
+      break;
+    case Import::kExec:
+      note_ending(Ending::kExec);
+      break;
+    case Import::kBeginCatch:
+      if (const Gate gate(slot); gate.thread() != nullptr) unwind_below(*gate.thread(), slot);
+      break;
+    case Import::kAbort:
+      // The last chance to note the time and the thread's name.
+      if (const Gate gate(slot); gate.thread() != nullptr) {
+        gate.thread()->sink->tick(*gate.thread());
+        refresh_own_name(*gate.thread());
+      }
+      break;
+  }
+}
+
+}  // namespace xraykit::runtime

@@ -1,0 +1,103 @@
+#include "runtime/core/gate.h"
+
+#include "runtime/core/call_stack.h"
+#include "runtime/core/fork.h"
+
+namespace xraykit::runtime {
+namespace {
+
+constexpr int kMostInterruptions = 8;
+
+// A handler runs below the hook that it interrupted, by at least the kernel's signal frame, or on the
+// signal stack. Anywhere else, it has jumped out and that hook will never finish.
+bool hook_was_abandoned(Thread& thread, uintptr_t position) {
+  constexpr uintptr_t kSmallestSignalFrame = 512;
+  const uintptr_t hook = thread.gate;
+  if (thread.owns(position) == thread.owns(hook) ? position + kSmallestSignalFrame < hook : thread.owns(hook))
+    return false;
+  return !is_on_signal_stack(thread) || thread.signal_stack.holds(hook);
+}
+
+void join_sink(Thread& thread) {
+  const Locked locked;
+  if (thread.generation != g_process.generation) {
+    thread.paths.clear();
+    __builtin_memset(thread.sink_state, 0, sizeof thread.sink_state);
+    thread.frames = thread.top = thread.last = nullptr;
+  }
+  thread.parked.clear();
+  thread.generation = g_process.generation;
+  thread.sink = g_process.sink;
+  if (thread.sink == nullptr) return;
+  if (!thread.sink->attach(thread) || !start_stack(thread)) {
+    thread.sink = nullptr;
+    return;
+  }
+  refresh_own_name(thread);
+  thread.sink->catch_up(thread);
+  if (thread.outer == nullptr) inherit_stack(thread);
+}
+
+}  // namespace
+
+void catch_up(Thread& thread) {
+  const SignalsHeld held;
+  const uint32_t epoch = __atomic_load_n(&g_process.epoch, __ATOMIC_SEQ_CST);
+  const uint64_t tick = g_clock.coarse_tick();
+  bool fast = thread.fast_tick != Thread::kNoFastPath;
+  if (thread.epoch != epoch) {
+    thread.epoch = epoch;
+    if (g_process.exec_announced && thread.handle == g_process.exec_caller && process_id() == g_process.pid)
+      note_ending(formats::recording::Ending::kNone);
+    if (thread.sink == nullptr || thread.generation != g_process.generation) {
+      join_sink(thread);
+      thread.seen_tick = tick;
+    }
+    thread.paused = g_process.paused;
+    fast = thread.sink != nullptr && thread.sink->catch_up(thread) && !thread.paused;
+  }
+  if (thread.seen_tick != tick && thread.sink != nullptr) thread.sink->tick(thread);
+  thread.seen_tick = tick;
+  // Either this store follows a concurrent announcement's and the load sees the new epoch, or that one wins.
+  __atomic_store_n(&thread.fast_tick, fast ? tick : Thread::kNoFastPath, __ATOMIC_SEQ_CST);
+  if (__atomic_load_n(&g_process.epoch, __ATOMIC_SEQ_CST) != epoch) thread.fast_tick = Thread::kNoFastPath;
+}
+
+void abandon_inner_threads(Thread& thread) {
+  for (Thread* inner = thread.inner; inner != nullptr; inner = inner->inner) {
+    if (inner->sink != nullptr && inner->generation == g_process.generation) {
+      repair_top(*inner);
+      unwind_to(*inner, inner->frames);
+    }
+    inner->gate = Thread::kGateOpen;
+  }
+  if (thread.sink != nullptr && thread.generation == g_process.generation) repair_top(thread);
+}
+
+Thread* Gate::close_slowly(uintptr_t position) {
+  Thread* thread = current_thread();
+  if (thread == nullptr || thread->gate == 0) thread = find_or_add_thread();
+  for (int level = 0; thread != nullptr && thread->gate != Thread::kGateOpen; ++level) {
+    if (hook_was_abandoned(*thread, position)) {
+      const SignalsHeld held;
+      abandon_inner_threads(*thread);
+      break;
+    }
+    if (thread->inner == nullptr && level < kMostInterruptions) {
+      const SignalsHeld held;
+      thread->inner = add_shadow_thread(*thread);
+      if (thread->inner != nullptr) thread->inner->outer = thread;
+    }
+    thread = thread->inner;
+  }
+  if (thread == nullptr) return nullptr;
+  thread->gate = position;
+  compiler_barrier();
+  if (thread->outer != nullptr) {
+    if (thread->epoch != observe(g_process.epoch)) catch_up(*thread);
+    if (thread->sink != nullptr && thread->depth() == 0) thread->sink->interrupting(*thread);
+  }
+  return thread;
+}
+
+}  // namespace xraykit::runtime

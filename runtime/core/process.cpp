@@ -1,0 +1,86 @@
+#include "runtime/core/process.h"
+
+#include <sys/auxv.h>
+
+#include "runtime/base/clock.h"
+#include "runtime/core/fork.h"
+#include "runtime/core/options.h"
+#include "runtime/core/threads.h"
+
+namespace xraykit::runtime {
+
+using formats::recording::Ending;
+
+constinit Process g_process = {};
+
+bool start_process() {
+  if (!Locked::create()) return false;
+  g_options.read_environment();
+  g_clock.start(g_options.use_counter);
+  g_process.pid = process_id();
+  const auto* program = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  constexpr size_t kLongestName = 200;  // Leaves room in a file name.
+  g_process.name = keep(first(after_last(program != nullptr ? program : "program", '/'), kLongestName));
+  if (!start_threads()) return false;
+  watch_forks();
+  return true;
+}
+
+void announce_change() {
+  const Locked locked;
+  __atomic_add_fetch(&g_process.epoch, 1, __ATOMIC_SEQ_CST);
+  for (Thread* thread = first_thread(); thread != nullptr; thread = thread->next)
+    __atomic_store_n(&thread->fast_tick, Thread::kNoFastPath, __ATOMIC_SEQ_CST);
+}
+
+void set_sink(Sink* sink) {
+  const Locked locked;
+  g_process.sink = sink;
+  ++g_process.generation;
+  announce_change();
+}
+
+void await_other_threads() {
+  constexpr int kPatience = 500, kPauseMicroseconds = 200;
+  const uint32_t tid = thread_id();
+  bool settled = false;
+  for (Thread* thread = first_thread(); thread != nullptr; thread = thread->next) {
+    if (thread->tid == tid || thread->ended) continue;
+    // A gate is closed with a plain store, which needs a moment to be seen here.
+    if (!settled) sleep_microseconds(kPauseMicroseconds);
+    settled = true;
+    for (int round = 0; round < kPatience && observe(thread->gate) != Thread::kGateOpen &&
+                        observe(thread->generation) != g_process.generation;
+         ++round)
+      sleep_microseconds(kPauseMicroseconds);
+  }
+}
+
+void set_paused(bool paused) {
+  g_process.paused = paused;
+  g_process.ever_paused = true;
+  announce_change();
+}
+
+bool adopt_process() {
+  const Locked locked;
+  if (!threads_were_wiped()) return process_id() == g_process.pid;
+  g_process.pid = process_id();
+  g_process.forked = true;
+  g_process.exec_announced = false;
+  restart_threads();
+  if (g_process.sink != nullptr) g_process.sink->forked();
+  set_sink(g_process.sink);
+  return true;
+}
+
+void note_ending(Ending ending) {
+  if (!adopt_process() || g_process.sink == nullptr) return;
+  if (ending != Ending::kNone) refresh_thread_names();
+  g_process.exec_announced = ending == Ending::kExec;
+  g_process.exec_caller = pthread_self();
+  g_process.sink->process_ending(ending);
+  announce_change();
+}
+
+}  // namespace xraykit::runtime

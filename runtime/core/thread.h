@@ -1,0 +1,67 @@
+// What the runtime keeps for each thread, whichever sink is active.
+#pragma once
+
+#include "formats/recording.h"
+#include "runtime/base/table.h"
+
+namespace xraykit::runtime {
+
+using formats::recording::Frame;
+class Sink;
+
+struct Range {
+  uintptr_t begin, end;
+  bool holds(uintptr_t address) const { return address - begin < end - begin; }
+};
+
+// A frame that left the stack without returning. If it was a fiber's, it will be back.
+struct ParkedFrame {
+  uint32_t return_address, tag;
+  uint64_t key;           // Zero once it is back.
+  uintptr_t caller_slot;  // Zero for the first frame on a stack.
+};
+
+struct alignas(64) Thread {
+  static constexpr uintptr_t kGateOpen = 1;
+  static constexpr uint64_t kNoFastPath = UINT64_MAX;
+
+  // The hooks' fast path reads these, at offsets that hooks_x86_64.cpp checks.
+  uintptr_t gate;  // kGateOpen; the stack pointer of the hook at work; or zero in a forked child.
+  Frame* top;
+  const volatile uint64_t* coarse_clock;
+  uint64_t fast_tick;  // The fast path is open while the coarse clock reads this.
+  uintptr_t floor;     // A call below it may be on another stack.
+  Frame* last;
+  char* node_base;
+  Table<uint32_t> paths;  // From a function and its caller's context to the offset of a node.
+
+  Frame* frames;
+  Sink* sink;  // Null while there is none, or it had no room for this thread.
+  uint64_t seen_tick;
+  uint32_t epoch, generation;
+  bool paused;
+
+  uint32_t tid;
+  uintptr_t handle;  // Its pthread_t.
+  Range stack, signal_stack;
+  Table<ParkedFrame> parked;
+
+  // A signal handler that interrupts a hook gets a Thread of its own, so neither sees the other half done.
+  Thread *inner, *outer;
+  Thread *next, *next_in_bucket, *next_ended;
+  bool ended;
+
+  alignas(8) char sink_state[256];
+
+  template <typename State>
+  State& state() {
+    static_assert(sizeof(State) <= sizeof sink_state);
+    return *__builtin_launder(reinterpret_cast<State*>(sink_state));
+  }
+
+  size_t depth() const { return static_cast<size_t>(top - frames); }
+  // The thread's own stack, as against a fiber's or a signal handler's. Only it is sure to stay mapped.
+  bool owns(uintptr_t slot) const { return stack.holds(slot) && !signal_stack.holds(slot); }
+};
+
+}  // namespace xraykit::runtime

@@ -1,0 +1,34 @@
+// What the owning copy of the runtime does for the others.
+#pragma once
+
+#include "runtime/core/copy.h"
+#include "runtime/core/events.h"
+
+namespace xraykit::runtime {
+
+struct XRayServices;
+
+struct Services {
+  void (*hook)(Hook hook, uintptr_t slot, uint64_t key, uint64_t value);  // First, for the hooks.
+  void (*event)(bool typed, uintptr_t slot, uint64_t type, const char* data, size_t size);
+  void (*import)(Import import, uintptr_t slot, uint64_t first_argument, uint64_t second_argument);
+  // Starts the process's runtime as the environment asks, if it has not started, and registers new modules.
+  void (*start)(const Copy& caller);
+  void (*unregister)(Copy& copy);
+  void (*begin_span)(const char* name, uintptr_t position);
+  void (*end_span)(uintptr_t position);
+  void (*begin_test_case)(const char* name, uintptr_t position);
+  void (*end_test_case)(uintptr_t position);
+  void (*add_mark)(const char* name, uintptr_t position);
+  void (*set_paused)(bool paused);
+  const XRayServices* xray;
+};
+
+extern const Services kServices;
+
+// The owner's services, after electing and starting one if need be. Null if it could not start.
+const Services* join_runtime();
+// This copy's constructor.
+void start_module();
+
+}  // namespace xraykit::runtime

@@ -1,0 +1,5 @@
+#pragma once
+namespace xraykit::runtime {
+struct XRayServices {};
+inline constexpr XRayServices kXRayServices;
+}  // namespace xraykit::runtime
