@@ -2,6 +2,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM library_sources "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp")
 add_library(xraykit_analyzer STATIC ${library_sources})
 target_include_directories(xraykit_analyzer PUBLIC . "${PROJECT_SOURCE_DIR}")
+target_include_directories(xraykit_analyzer SYSTEM PRIVATE "${PROTOZERO}")
 target_link_libraries(xraykit_analyzer PUBLIC
   Threads::Threads fmt::fmt nlohmann_json::nlohmann_json simdjson::simdjson tsl::robin_map PkgConfig::SYSTEM "${IBERTY}")
 include(write/page/embed.cmake)

@@ -22,3 +22,6 @@ xraykit_require("one of ${modules}" "${SYSTEM_FOUND}")
 
 find_library(IBERTY iberty)
 xraykit_require(libiberty "${IBERTY}")
+
+find_path(PROTOZERO protozero/pbf_writer.hpp)
+xraykit_require(protozero "${PROTOZERO}")

@@ -63,6 +63,10 @@ struct Thread {
   std::vector<std::string> details;
   std::vector<Mark> marks;
   std::vector<Span> open_stack;  // Calls that never returned, outermost first.
+
+  std::string_view detail_of(const Span& span) const {
+    return span.detail != 0 ? std::string_view(details[span.detail - 1]) : std::string_view();
+  }
 };
 
 // What a time trace's Total row has beyond the spans that the trace lists. It is in no call tree.

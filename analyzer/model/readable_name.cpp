@@ -75,6 +75,13 @@ size_t end_of_enclosing_function(Pieces pieces, size_t index) {
   return text_at(pieces, index) == "::" ? index : 0;
 }
 
+// LLVM spells a function's first two lambdas "'lambda'(int)" and "'lambda0'(int)". Moves to the last piece.
+std::string llvm_lambda(Pieces pieces, size_t& index) {
+  const std::string digits(pieces[index + 1].text.substr(std::string_view("lambda").size(), 6));
+  while (index + 1 < pieces.size() && !pieces[index].is_group('(')) ++index;
+  return "{lambda#" + std::to_string(digits.empty() ? 1 : std::atoi(digits.c_str()) + 2) + "}";
+}
+
 class Shortener {
  public:
   explicit Shortener(bool grouping) : grouping_(grouping) {}
@@ -100,7 +107,8 @@ class Shortener {
   // A function that returns a pointer to a function or an array is spelt inside it: "void (*f<T>())(int)".
   static bool wraps_function(Pieces pieces, size_t index) {
     if (index < 2 || !pieces[index].is_group('(') || pieces[index].text == kAnonymous) return false;
-    return pieces[index - 1].kind == Kind::kOther && pieces[index - 2].text != "decltype";
+    return pieces[index - 1].kind == Kind::kOther && pieces[index - 1].text != "'" &&
+           pieces[index - 2].text != "decltype";
   }
 
   // "name(parameters) qualifiers [clone .x]", the return type already gone.
@@ -127,6 +135,8 @@ class Shortener {
         i = end - 1;
       } else if (piece.text == "operator()" && text.ends_with("}::")) {
         text.resize(text.size() - 2);  // Calling is all that a lambda is for.
+      } else if (piece.text == "'" && text_at(pieces, i + 1).starts_with("lambda")) {
+        text += llvm_lambda(pieces, i);
       } else if (piece.kind == Kind::kGroup) {
         text += group(piece, depth);
         use_standard_alias(text);

@@ -1,29 +1,72 @@
 #include "symbols/demangle.h"
 
-#define HAVE_DECL_BASENAME 1
-#include <libiberty/demangle.h>
+#include <algorithm>
+#include <charconv>
+#include <vector>
+
+#include "support/text.h"
+#include "symbols/constraints.h"
 
 namespace xraykit {
 namespace {
 
-std::string print(std::string_view symbol, int options) {
-  std::string text;
-  const auto append = [](const char* part, size_t size, void* to) {
-    static_cast<std::string*>(to)->append(part, size);
-  };
-  const std::string mangled(symbol);
-  const bool known =
-      symbol.starts_with("_Z") && symbol.size() < 16384 &&
-      cplus_demangle_v3_callback(mangled.c_str(), options | DMGL_NO_RECURSE_LIMIT, append, &text);
-  for (size_t at = 0; (at = text.find("> >", at)) != text.npos;) text.erase(++at, 1);
-  return known ? text : mangled;
+// GNU counts from one. LLVM leaves the first unnumbered and counts the rest from zero.
+std::string llvm_ordinal(std::string_view digits) {
+  unsigned number = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return number < 2 ? "" : std::to_string(number - 2);
+}
+
+// "{lambda(int)#2}" becomes "'lambda0'(int)", "{unnamed type#1}" "'unnamed'", and "{parm#1}" "fp".
+void respell_numbered(std::string& name) {
+  std::string result;
+  std::vector<size_t> open;
+  for (const char c : name) {
+    if (c == '{') open.push_back(result.size());
+    result += c;
+    if (c != '}' || open.empty()) continue;
+    const size_t start = open.back(), hash = result.find_last_not_of("0123456789", result.size() - 2);
+    open.pop_back();
+    if (result[hash] != '#') continue;
+    const std::string what = result.substr(start + 1, hash - start - 1),
+                      ordinal = llvm_ordinal(&result[hash + 1]);
+    if (what.starts_with("lambda"))
+      result.replace(start, result.npos, "'lambda" + ordinal + "'" + what.substr(6));
+    else if (what == "unnamed type")
+      result.replace(start, result.npos, "'unnamed" + ordinal + "'");
+    else if (what == "parm")
+      result.replace(start, result.npos, "fp" + ordinal);
+  }
+  name = std::move(result);
+}
+
+std::string in_llvm_spelling(std::string name) {
+  for (int pass = 0; pass < 2; ++pass) replace_all(name, "> >", ">>");  // Matches overlap.
+  replace_all(name, "(decltype(nullptr))0", "nullptr");
+  replace_all(name, "decltype(nullptr)", "std::nullptr_t");
+  replace_all(name, "decltype (", "decltype(");
+  replace_all(name, "< <", "<<");
+  if (name.find('{') == name.npos) return name;
+  respell_numbered(name);
+  for (char digit = '1'; digit <= '9'; ++digit) replace_all(name, std::string("auto:") + digit, "auto");
+  return name;
+}
+
+std::string print(std::string_view symbol, Demangled part) {
+  std::string text(symbol);
+  if (!symbol.starts_with("_Z")) return text;
+  std::optional<std::string> name = gnu_demangle(text, part);
+  if (!name) name = demangle_without_constraints(symbol, part);
+  return name ? in_llvm_spelling(std::move(*name)) : text;
 }
 
 }  // namespace
 
-std::string demangle(std::string_view symbol) { return print(symbol, DMGL_PARAMS); }
+std::string demangle(std::string_view symbol) { return print(symbol, Demangled::kWhole); }
 
-std::string qualified_name(std::string_view symbol) { return without_abi_tags(print(symbol, DMGL_NO_OPTS)); }
+std::string qualified_name(std::string_view symbol) {
+  return without_abi_tags(print(symbol, Demangled::kNameOnly));
+}
 
 std::string without_abi_tags(std::string name) {
   for (size_t at = 0; (at = name.find("[abi:", at)) != name.npos;)

@@ -115,8 +115,7 @@ void write_time_trace(const Profile& profile, uint64_t granularity_ns, Output& o
     for (const Span& span : thread.timeline) {
       if (to_nanoseconds(span.duration, profile.ticks_per_second) < granularity_ns) continue;
       writer.span(tracks[index], span.depth, since_start(span.start), since_start(span.start + span.duration),
-                  profile.functions[span.function].name,
-                  span.detail != 0 ? thread.details[span.detail - 1] : std::string_view());
+                  profile.functions[span.function].name, thread.detail_of(span));
     }
     for (const Mark& mark : thread.marks) writer.instant(tracks[index], since_start(mark.time), mark.name);
   }

@@ -88,6 +88,9 @@ TEST_CASE("a lambda is named after the function around it") {
       {"A::f() const::{lambda()#1}::operator()() const::{lambda()#1}::operator()() const",
        "A::f::{lambda#1}::{lambda#1}()"},
       {"auto main::{lambda(auto:1)#1}::operator()<int>(int) const", "main::{lambda#1}<int>(int)"},
+      {"run(int)::'lambda0'(int)::operator()(int) const", "run::{lambda#2}(int)"},
+      {"void each<main::'lambda'(int)>(main::'lambda'(int))", "each<main::{lambda#1}>(main::{lambda#1})"},
+      {"auto main::'lambda'(auto)::operator()<int>(int) const", "main::{lambda#1}<int>(int)"},
       {"main::$_0::operator()(int) const", "main::{lambda#0}(int)"},
       {"void each<main::{lambda(int)#1}>(main::{lambda(int)#1})", "each<main::{lambda#1}>(main::{lambda#1})"},
   };

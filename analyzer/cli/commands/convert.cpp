@@ -5,6 +5,8 @@
 #include "model/depth_fold.h"
 #include "model/profile_merge.h"
 #include "support/error.h"
+#include "write/perfetto.h"
+#include "write/pprof.h"
 #include "write/stacks.h"
 #include "write/time_trace.h"
 #include "write/trace_event.h"
@@ -19,10 +21,14 @@ struct Format {
   void (*write)(Profile& profile, const TimelineLimits& limits, Output& out);
 };
 
-void write_folded(Profile& profile, const TimelineLimits&, Output& out) {
+void reduce_to_stacks(Profile& profile) {
   profile = merge_by_stack({}, std::move(profile));
   profile.convert_to_nanoseconds();
   fold_deep_paths(profile);
+}
+
+void write_folded(Profile& profile, const TimelineLimits&, Output& out) {
+  reduce_to_stacks(profile);
   write_flame(profile, {}, out);
 }
 
@@ -35,6 +41,15 @@ constexpr std::array kFormats = {
            [](Profile& profile, const TimelineLimits& limits, Output& out) {
              limit_timelines(profile, limits);
              write_time_trace(profile, limits.granularity, out);
+           }},
+    Format{"perfetto", true,
+           [](Profile& profile, const TimelineLimits& limits, Output& out) {
+             profile.notes += write_perfetto(profile, limits, out);
+           }},
+    Format{"pprof", false,
+           [](Profile& profile, const TimelineLimits&, Output& out) {
+             reduce_to_stacks(profile);
+             write_pprof(profile, out);
            }},
     Format{"folded", false, write_folded},
 };
