@@ -18,9 +18,13 @@ install(TARGETS xraykit DESTINATION bin)
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
   set(man_page "${CMAKE_CURRENT_BINARY_DIR}/xraykit.1")
   set(completion "${CMAKE_CURRENT_BINARY_DIR}/xraykit.bash")
+  # mold returns while it still has its output open for writing, and until then only a copy can be run.
+  set(copy "$<TARGET_FILE:xraykit>-copy")
   add_custom_command(TARGET xraykit POST_BUILD BYPRODUCTS "${man_page}" "${completion}" VERBATIM
-    COMMAND xraykit describe --format=man -o "${man_page}"
-    COMMAND xraykit describe --format=bash -o "${completion}")
+    COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:xraykit>" "${copy}"
+    COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} "${copy}" describe --format=man -o "${man_page}"
+    COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} "${copy}" describe --format=bash -o "${completion}"
+    COMMAND "${CMAKE_COMMAND}" -E rm "${copy}")
   install(FILES "${man_page}" DESTINATION share/man/man1)
   install(FILES "${completion}" DESTINATION share/bash-completion/completions RENAME xraykit)
 endif()

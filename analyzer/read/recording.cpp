@@ -36,8 +36,8 @@ uint64_t monotonic_now() {
 // A process that was killed could not say when, so this is a lower bound unless the runner knows better.
 uint64_t time_of_death(const Process& process, const RunnerTiming& runner) {
   constexpr uint64_t kRunnerPrecision = 30'000'000;
-  if (!runner.timed_out && (runner.runner_pid == 0 || process.parent_pid != runner.runner_pid))
-    return process.end;
+  const bool is_the_test = runner.runner_pid != 0 && process.parent_pid == runner.runner_pid;
+  if (!runner.timed_out && !runner.interrupted && !is_the_test) return process.end;
   const uint64_t end = runner.ended_at != 0 ? runner.ended_at : process.start + runner.test_nanoseconds;
   return end > process.end + kRunnerPrecision ? end : process.end;
 }
