@@ -58,7 +58,13 @@ bool is_library(const Function& function) {
 
 std::vector<bool> library_functions(const FunctionTable& functions) {
   std::vector<bool> library(functions.size());
-  for (FunctionId id = 0; id < functions.size(); ++id) library[id] = is_library(functions[id]);
+  tsl::robin_map<std::string_view, bool> by_file;  // Files are few, and each takes a long search.
+  for (FunctionId id = 0; id < functions.size(); ++id) {
+    const Function& function = functions[id];
+    const auto known = by_file.find(function.file);
+    library[id] = known != by_file.end() ? known->second : is_library(function);
+    if (!function.file.empty()) by_file.emplace(function.file, library[id]);
+  }
   return library;
 }
 

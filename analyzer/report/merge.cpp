@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "model/library_folding.h"
 #include "model/timeline.h"
 #include "read/report_folder.h"
 #include "report/folder_names.h"
@@ -141,11 +142,14 @@ ReportResult merge_reports(std::span<const fs::path> paths, const ReportRequest&
 std::string summarise_report(const fs::path& path, const ViewOptions& view) {
   const ReportFolder report(path);
   RunBuilder builder;
-  parallel_for(report.index().tests.size(), [&](size_t index, unsigned) {
-    const TestProfile stored = report.read_test(index);
+  ProfileSum folded;
+  parallel_in_order(report.index().tests.size(), [&](size_t index) {
+    TestProfile stored = report.read_test(index);
     builder.add({index, 0}, stored.test, stored.profile);
+    fold_library(stored.profile);
+    return [&, profile = std::move(stored.profile)] { folded.add_calls(profile); };
   });
-  return summarise(std::move(builder).finish(report.index().notes, report.index().build), view);
+  return summarise(std::move(builder).finish(report.index().notes, report.index().build), std::move(folded).finish(), view);
 }
 
 }  // namespace xraykit

@@ -103,10 +103,10 @@ ReportResult ReportWriter::finish(Notes notes, std::optional<BuildTime> build) &
   std::vector<FunctionAccount> rows = account_functions(run.profile);
   sort_hottest_first(rows, run.profile.functions);
   write_file(folder_.path() / names::kSummaryJson, [&](Output& out) { write_summary_json(run, rows, out); });
-  std::move(page_).finish(run);
+  const Profile folded = std::move(page_).finish(run);
 
   ReportResult result = compare_with_baseline();
-  result.summary = fmt::format("{}{}Report: {}\n", summarise(run, request_.view), result.summary,
+  result.summary = fmt::format("{}{}Report: {}\n", summarise(run, folded, request_.view), result.summary,
                                printable((folder_.destination() / names::kPage).native()));
   write_text(folder_.path() / names::kSummaryText, result.summary);
   folder_.publish();

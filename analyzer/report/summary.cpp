@@ -6,7 +6,6 @@
 #include <map>
 
 #include "model/account.h"
-#include "model/library_folding.h"
 #include "model/readable_name.h"
 #include "report/stack_line.h"
 #include "support/text.h"
@@ -106,7 +105,6 @@ std::string slowest_tests(const Run& run, const ViewOptions& view) {
 }
 
 std::string hottest_functions(Profile hot, const ViewOptions& view) {
-  if (!view.unfold) fold_library(hot);
   if (view.group) group_instantiations(hot);
   std::vector<FunctionAccount> rows = account_functions(hot);
   sort_hottest_first(rows, hot.functions);
@@ -206,8 +204,8 @@ std::string build_time(const Run& run, const ViewOptions& view) {
 
 }  // namespace
 
-std::string summarise(const Run& run, const ViewOptions& view) {
-  return headline(run) + slowest_tests(run, view) + hottest_functions(run.profile, view) + stops(run, view) +
+std::string summarise(const Run& run, const Profile& folded, const ViewOptions& view) {
+  return headline(run) + slowest_tests(run, view) + hottest_functions(view.unfold ? run.profile : folded, view) + stops(run, view) +
          untraced_tests(run, view) + notes(run) + build_time(run, view);
 }
 

@@ -8,6 +8,7 @@
 
 namespace xraykit {
 
-std::string summarise(const Run& run, const ViewOptions& view);
+// `folded` is the sum of the tests' profiles, each with its libraries folded.
+std::string summarise(const Run& run, const Profile& folded, const ViewOptions& view);
 
 }  // namespace xraykit

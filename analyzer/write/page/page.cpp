@@ -38,8 +38,8 @@ void Page::add_test(const Test& test, const Profile& profile, std::span<const Fu
   out.commit();
 }
 
-void Page::finish(const Run& run) && {
-  const Profile folded = std::move(folded_sum_).finish();
+Profile Page::finish(const Run& run) && {
+  Profile folded = std::move(folded_sum_).finish();
   FunctionTable functions = run.profile.functions;
   const std::vector<FunctionId> own_ids = functions.intern_all(run.profile.functions);
   const std::vector<FunctionId> folded_ids = functions.intern_all(folded.functions);
@@ -52,6 +52,7 @@ void Page::finish(const Run& run) && {
   out.print("<script>{}</script>\n", delivery_script("sum", scope));
   out.print("<script>{}</script>\n", embedded_scripts_);
   out.commit();
+  return folded;
 }
 
 std::vector<bool> Page::library_flags(const FunctionTable& functions,

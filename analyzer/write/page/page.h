@@ -21,7 +21,8 @@ class Page {
   // profile is run_functions[i] in the run. Several threads may call it at once.
   void add_test(const Test& test, const Profile& profile, std::span<const FunctionId> run_functions);
 
-  void finish(const Run& run) &&;
+  // Returns the run's profile with libraries folded, for the summary to rank as the page does.
+  Profile finish(const Run& run) &&;
 
  private:
   std::vector<bool> library_flags(const FunctionTable& functions, std::span<const FunctionId> run_functions);

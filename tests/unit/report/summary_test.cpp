@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "fixtures.h"
+#include "model/library_folding.h"
 #include "report/run_builder.h"
 #include "report/stack_line.h"
 
@@ -28,7 +29,10 @@ std::string summary_of(const std::vector<TestProfile>& tests, const ViewOptions&
   RunBuilder builder;
   for (size_t index = 0; index < tests.size(); ++index)
     builder.add({index, 0}, tests[index].test, tests[index].profile);
-  return summarise(std::move(builder).finish({}, std::nullopt), view);
+  const Run run = std::move(builder).finish({}, std::nullopt);
+  Profile folded = run.profile;
+  fold_library(folded);
+  return summarise(run, folded, view);
 }
 
 }  // namespace
