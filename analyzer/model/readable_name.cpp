@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_map>
 
 #include "model/name_pieces.h"
 #include "support/text.h"
@@ -218,7 +219,14 @@ std::string group_name(const Function& function) {
 }
 
 std::string printed_name(const Function& function, NameStyle style) {
-  return printable(style == NameStyle::kFull || function.xray_id != 0 ? function.name : short_name(function));
+  if (style == NameStyle::kFull || function.xray_id != 0 || function.kind != Function::Kind::kCode)
+    return printable(function.name);
+  constexpr size_t kMostRemembered = 10'000;
+  thread_local std::unordered_map<std::string, std::string> remembered;  // Every test prints much the same.
+  if (remembered.size() == kMostRemembered) remembered.clear();
+  const auto [entry, added] = remembered.try_emplace(function.name);
+  if (added) entry->second = printable(short_name(function));
+  return entry->second;
 }
 
 void shorten_names(Profile& profile) {

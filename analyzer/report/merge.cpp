@@ -128,7 +128,9 @@ std::optional<BuildTime> copy_first_build(const std::vector<ReportFolder>& repor
 ReportResult merge_reports(std::span<const fs::path> paths, const ReportRequest& request) {
   Notes notes;
   const std::vector<ReportFolder> reports = open_each_once(paths, notes);
-  for (const ReportFolder& report : reports) notes += report.index().notes;
+  for (const ReportFolder& report : reports)
+    for (const Note& note : report.index().notes.all())
+      if (note.key != kReportSizeKey) notes.add(note);
   const std::vector<JoinedTest> tests = join_by_name(reports);
   ReportWriter writer(request, {paths.begin(), paths.end()});
   parallel_for(tests.size(), [&](size_t index, unsigned) {
@@ -149,7 +151,8 @@ std::string summarise_report(const fs::path& path, const ViewOptions& view) {
     fold_library(stored.profile);
     return [&, profile = std::move(stored.profile)] { folded.add_calls(profile); };
   });
-  return summarise(std::move(builder).finish(report.index().notes, report.index().build), std::move(folded).finish(), view);
+  return summarise(std::move(builder).finish(report.index().notes, report.index().build),
+                   std::move(folded).finish(), view);
 }
 
 }  // namespace xraykit

@@ -24,16 +24,6 @@ namespace names = formats::report;
 
 constexpr size_t kAccountTextRows = 200;
 
-// A test gets an even share of the run's events, or more if it ran long, so that the work and the space
-// that timelines take follow the time that the tests took.
-TimelineLimits timeline_limits(uint64_t duration, size_t tests) {
-  constexpr uint64_t kEventsPerRun = 500'000, kFewestEvents = 200, kNanosecondsPerEvent = 20'000;
-  TimelineLimits limits = kViewerLimits;
-  limits.max_events = std::min(
-      limits.max_events, std::max({kEventsPerRun / tests, duration / kNanosecondsPerEvent, kFewestEvents}));
-  return limits;
-}
-
 template <typename Write>
 void write_file(const fs::path& path, Write write) {
   Output out(path, Output::Placement::kDirect);
@@ -45,20 +35,15 @@ void write_text(const fs::path& path, std::string_view text) {
   write_file(path, [&](Output& out) { out.write(text); });
 }
 
-void write_accounts(const fs::path& folder, const Profile& profile) {
-  std::vector<FunctionAccount> rows = account_functions(profile);
+void write_longest_totals(const Profile& profile, std::vector<FunctionAccount> rows, Output& out) {
   const size_t functions = rows.size();
-  order_rows(rows, profile.functions, {});
-  write_file(folder / names::kAccountJson, [&](Output& out) { write_account_json(profile, rows, out); });
   order_rows(rows, profile.functions,
              {.key = AccountOrder::Key::kSum, .descending = true, .top = kAccountTextRows});
-  write_file(folder / names::kAccountText, [&](Output& out) {
-    write_account_text(profile, rows, functions, out);
-    if (rows.size() < functions)
-      out.print("{} with smaller sums are in {}.\n", counted(functions - rows.size(), "more function"),
-                names::kAccountJson);
-    for (const Note& note : profile.notes.all()) out.print("Note: {}\n", note.message());
-  });
+  write_account_text(profile, rows, functions, out);
+  if (rows.size() < functions)
+    out.print("And {} with smaller sums; 'xraykit account' lists them all.\n",
+              counted(functions - rows.size(), "function"));
+  for (const Note& note : profile.notes.all()) out.print("Note: {}\n", note.message());
 }
 
 uint64_t granularity_or_default(Notes& notes) {
@@ -82,23 +67,44 @@ ReportWriter::ReportWriter(const ReportRequest& request, std::vector<fs::path> i
       folder_(request.output, with_own_inputs(std::move(inputs), request)),
       notes_(request.notes),
       granularity_(granularity_or_default(notes_)),
+      budget_(notes_),
       page_(folder_.path()) {}
 
 void ReportWriter::add(RunBuilder::Position position, Test test, Profile profile, size_t tests) {
   const fs::path folder = folder_.path() / test.directory;
   std::error_code reported_by_the_first_file;
   fs::create_directory(folder, reported_by_the_first_file);
-  limit_timelines(profile, timeline_limits(test.duration, tests));
-  write_accounts(folder, profile);
+  limit_timelines(profile, timeline_share(test, tests));
+  std::vector<FunctionAccount> rows = account_functions(profile);
+  write_file(folder / names::kProfile, [&](Output& out) { write_profile_json(test, profile, out); });
+  write_file(folder / names::kAccountText, [&](Output& out) { write_longest_totals(profile, rows, out); });
   write_file(folder / names::kStacks, [&](Output& out) { write_stacks_text(profile, out); });
   write_file(folder / names::kTrace, [&](Output& out) { write_trace_event(profile, kViewerLimits, out); });
-  write_file(folder / names::kTimeTrace, [&](Output& out) { write_time_trace(profile, granularity_, out); });
-  write_file(folder / names::kProfile, [&](Output& out) { write_profile_json(test, profile, out); });
+  // The notes from here on are true only of this folder, so the profile above is stored without them.
+  if (budget_.admits(test))
+    profile.notes += write_plain_files(folder, profile, std::move(rows), total_rows_share(test, tests));
+  else
+    profile.notes.add(
+        {"budget_files", "account.json and time-trace.json are left out, to bound the report's size"});
   const RunBuilder::Added added = run_.add(position, std::move(test), profile);
   page_.add_test(added.test, profile, added.run_functions);
 }
 
+Notes ReportWriter::write_plain_files(const fs::path& folder, const Profile& profile,
+                                      std::vector<FunctionAccount> rows, size_t total_rows) {
+  Notes notes;
+  order_rows(rows, profile.functions, {});
+  write_file(folder / names::kAccountJson, [&](Output& out) { write_account_json(profile, rows, out); });
+  write_file(folder / names::kTimeTrace, [&](Output& out) {
+    if (const size_t left_out = write_time_trace(profile, granularity_, out, total_rows))
+      notes.add({"budget_totals", "of the smallest Total rows are left out of time-trace.json", left_out});
+  });
+  budget_.spend(fs::file_size(folder / names::kAccountJson) + fs::file_size(folder / names::kTimeTrace));
+  return notes;
+}
+
 ReportResult ReportWriter::finish(Notes notes, std::optional<BuildTime> build) && {
+  budget_.note_refusals(notes);
   const Run run = std::move(run_).finish(notes_ += notes, std::move(build));
   std::vector<FunctionAccount> rows = account_functions(run.profile);
   sort_hottest_first(rows, run.profile.functions);

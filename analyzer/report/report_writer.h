@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "model/account.h"
+#include "report/budget.h"
 #include "report/run_builder.h"
 #include "report/staged_folder.h"
 #include "report/test_run.h"
@@ -25,12 +27,15 @@ class ReportWriter {
   ReportResult finish(Notes notes, std::optional<BuildTime> build) &&;
 
  private:
+  Notes write_plain_files(const std::filesystem::path& folder, const Profile& profile,
+                          std::vector<FunctionAccount> rows, size_t total_rows);
   ReportResult compare_with_baseline() const;
 
   const ReportRequest& request_;
   StagedFolder folder_;
   Notes notes_;
   uint64_t granularity_;
+  PlainFileBudget budget_;
   RunBuilder run_;
   Page page_;
 };

@@ -174,7 +174,10 @@ std::string untraced_tests(const Run& run, const ViewOptions& view) {
 }
 
 bool is_routine(const Note& note) {
-  return !note.lower_bound && (note.key.starts_with("timeline_") || note.key == "cases_split");
+  constexpr std::string_view kRoutine[] = {"timeline_",      "sampled_calls", "unfinished_calls",
+                                           "merged_threads", "cases_split",   "budget_"};
+  return !note.lower_bound &&
+         std::ranges::any_of(kRoutine, [&](std::string_view key) { return note.key.starts_with(key); });
 }
 
 // Those about the run, then those about traced tests, missing calls first. Routine ones stay in the report.
@@ -205,7 +208,8 @@ std::string build_time(const Run& run, const ViewOptions& view) {
 }  // namespace
 
 std::string summarise(const Run& run, const Profile& folded, const ViewOptions& view) {
-  return headline(run) + slowest_tests(run, view) + hottest_functions(view.unfold ? run.profile : folded, view) + stops(run, view) +
+  return headline(run) + slowest_tests(run, view) +
+         hottest_functions(view.unfold ? run.profile : folded, view) + stops(run, view) +
          untraced_tests(run, view) + notes(run) + build_time(run, view);
 }
 

@@ -9,18 +9,26 @@
 namespace xraykit {
 namespace {
 
-bool is_plain_ascii(char c) { return c >= ' ' && c < 0x7f; }
+// Whether all of it is printable ASCII other than `a` and `b`. With no early exit the loop is vectorised,
+// and a report passes megabytes of names through it for each test.
+bool is_plain_ascii(std::string_view text, char a = 0, char b = 0) {
+  unsigned char odd = 0;
+  for (const char c : text) odd |= (static_cast<unsigned char>(c - ' ') >= 0x7f - ' ') | (c == a) | (c == b);
+  return odd == 0;
+}
 
 }  // namespace
 
 std::string json_string(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return is_plain_ascii(c) && c != '"' && c != '\\'; }))
-    return fmt::format("\"{}\"", text);
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  if (!is_plain_ascii(text, '"', '\\'))
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  std::string quoted(text.size() + 2, '"');
+  text.copy(quoted.data() + 1, text.size());
+  return quoted;
 }
 
 std::string valid_utf8(std::string_view text) {
-  if (std::ranges::all_of(text, is_plain_ascii)) return std::string(text);
+  if (is_plain_ascii(text)) return std::string(text);
   return nlohmann::json::parse(json_string(text)).get<std::string>();
 }
 
@@ -46,7 +54,7 @@ std::string html_text(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  if (std::ranges::all_of(text, is_plain_ascii)) return std::string(text);
+  if (is_plain_ascii(text)) return std::string(text);
   std::string line;
   for (const char c : valid_utf8(text)) {
     const auto byte = static_cast<unsigned char>(c);

@@ -95,10 +95,4 @@ void write_account_csv(const Profile& profile, std::span<const FunctionAccount> 
   }
 }
 
-void write_account_text(const Profile& profile, Output& out) {
-  std::vector<FunctionAccount> rows = account_functions(profile);
-  order_rows(rows, profile.functions, {.key = AccountOrder::Key::kSum, .descending = true});
-  write_account_text(profile, rows, rows.size(), out);
-}
-
 }  // namespace xraykit

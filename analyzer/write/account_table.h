@@ -32,7 +32,4 @@ void write_account_text(const Profile& profile, std::span<const FunctionAccount>
                         Output& out, NameStyle names = NameStyle::kUsual);
 void write_account_csv(const Profile& profile, std::span<const FunctionAccount> rows, Output& out);
 
-// A report's account.txt: every function, the largest total first.
-void write_account_text(const Profile& profile, Output& out);
-
 }  // namespace xraykit

@@ -93,7 +93,7 @@ void TimeTraceWriter::finish(uint64_t beginning_unix_ns) {
   output_.print("],\"beginningOfTime\":{}}}\n", microseconds(beginning_unix_ns));
 }
 
-void write_time_trace(const Profile& profile, uint64_t granularity_ns, Output& output) {
+size_t write_time_trace(const Profile& profile, uint64_t granularity_ns, Output& output, size_t most_totals) {
   const uint64_t earliest = run_start(profile);
   const auto since_start = [&](uint64_t moment) {
     return to_nanoseconds(moment - earliest, profile.ticks_per_second);
@@ -119,7 +119,9 @@ void write_time_trace(const Profile& profile, uint64_t granularity_ns, Output& o
     }
     for (const Mark& mark : thread.marks) writer.instant(tracks[index], since_start(mark.time), mark.name);
   }
-  writer.totals({pids.empty() ? 1 : pids.front(), spare_tid}, totals_by_name(profile));
+  const std::vector<NameTotal> totals = totals_by_name(profile);
+  const size_t kept = std::min(totals.size(), most_totals);
+  writer.totals({pids.empty() ? 1 : pids.front(), spare_tid}, std::span(totals).first(kept));
   for (size_t index = 0; index < pids.size(); ++index)
     writer.process_name({pids[index], pids[index]}, profile.processes[index].name);
   for (size_t index = 0; index < tracks.size(); ++index) {
@@ -128,6 +130,7 @@ void write_time_trace(const Profile& profile, uint64_t granularity_ns, Output& o
                        thread.name.empty() ? profile.processes[thread.process].name : thread.name);
   }
   writer.finish(unix_time_of(profile, earliest));
+  return totals.size() - kept;
 }
 
 }  // namespace xraykit

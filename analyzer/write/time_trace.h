@@ -12,7 +12,9 @@
 namespace xraykit {
 
 // The profile's timelines without the spans shorter than the granularity. Total rows cover every call.
-void write_time_trace(const Profile& profile, uint64_t granularity_ns, Output& output);
+// Only the largest `most_totals` rows are written; the result is how many that left out.
+size_t write_time_trace(const Profile& profile, uint64_t granularity_ns, Output& output,
+                        size_t most_totals = SIZE_MAX);
 
 // XRAYKIT_TIME_TRACE_GRANULARITY in nanoseconds, or the default. Throws, naming it, if it is no duration.
 uint64_t granularity_from_environment();
