@@ -81,15 +81,17 @@ long GrowingFile::extend(uint64_t size) {
   return 0;
 }
 
-void GrowingFile::trim(uint64_t size) {
-  if (!path_.empty() && size < length_ && sys(SYS_truncate, path_.c_str(), size) == 0)
-    length_ = reserved_ = size;
+void GrowingFile::trim() {
+  if (!path_.empty() && reserved_ < length_ && sys(SYS_truncate, path_.c_str(), reserved_) == 0)
+    length_ = reserved_;
 }
 
-void GrowingFile::abandon() {
+void GrowingFile::close(uint64_t size) {
   sys(SYS_mmap, base_, limit_, PROT_READ | PROT_WRITE,
       MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  length_ = reserved_ = 0;
+  reserved_ = std::min(reserved_, size);
+  trim();
+  reserved_ = 0;
   error_ = ECANCELED;
 }
 

@@ -16,11 +16,11 @@ class GrowingFile {
   // Makes the first `size` bytes safe to write. After one failure it tries no more. Call it Locked.
   bool reserve(uint64_t size);
   bool may_reserve(uint64_t size) const { return size <= reserved_ || (size <= limit_ && error_ == 0); }
-  // Cuts the file to what was reserved, or to `size`, past which nothing may be touched again.
-  void trim() { trim(reserved_); }
-  void trim(uint64_t size);
-  // Lets go of the file. A straggler's writes still land, harmlessly, in private memory.
-  void abandon();
+  // Cuts the file to what was reserved. It may grow again.
+  void trim();
+  // Lets go of the file, and cuts it to `size` if that is less than was reserved. A straggler's writes still
+  // land, harmlessly, in private memory.
+  void close(uint64_t size = UINT64_MAX);
   // For a file that has been unlinked, and is now reached another way.
   void set_path(std::string_view path) { path_.clear() << path; }
 

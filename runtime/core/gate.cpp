@@ -6,7 +6,7 @@
 namespace xraykit::runtime {
 namespace {
 
-constexpr int kMostInterruptions = 8;
+constexpr uint32_t kMostInterruptions = 8;
 
 // A handler runs below the hook that it interrupted, by at least the kernel's signal frame, or on the
 // signal stack. Anywhere else, it has jumped out and that hook will never finish.
@@ -77,16 +77,18 @@ void abandon_inner_threads(Thread& thread) {
 Thread* Gate::close_slowly(uintptr_t position) {
   Thread* thread = current_thread();
   if (thread == nullptr || thread->gate == 0) thread = find_or_add_thread();
-  for (int level = 0; thread != nullptr && thread->gate != Thread::kGateOpen; ++level) {
+  while (thread != nullptr && thread->gate != Thread::kGateOpen) {
     if (hook_was_abandoned(*thread, position)) {
       const SignalsHeld held;
       abandon_inner_threads(*thread);
       break;
     }
-    if (thread->inner == nullptr && level < kMostInterruptions) {
+    if (thread->inner == nullptr && thread->interruptions < kMostInterruptions) {
       const SignalsHeld held;
       thread->inner = add_shadow_thread(*thread);
-      if (thread->inner != nullptr) thread->inner->outer = thread;
+      if (thread->inner == nullptr) return nullptr;
+      thread->inner->outer = thread;
+      thread->inner->interruptions = thread->interruptions + 1;
     }
     thread = thread->inner;
   }

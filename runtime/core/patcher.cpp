@@ -22,6 +22,8 @@ constexpr uint8_t kShortJump = 0xeb, kReturn = 0xc3, kBreakpoint = 0xcc, kCall =
 
 constexpr uint16_t head(uint8_t first, uint8_t second) { return static_cast<uint16_t>(first | second << 8); }
 
+constexpr uint16_t kCallOn = head(0x40, 0xa9);
+
 // The one store that other threads can notice. Sleds are aligned to two bytes.
 void set_head(uint8_t* sled, uint16_t value) { publish(*reinterpret_cast<uint16_t*>(sled), value); }
 
@@ -35,15 +37,15 @@ void write_body(uint8_t* sled, uint32_t id, uint8_t branch, void (*hook)()) {
 
 void patch_call_sled(uint8_t* sled, uint32_t id, void (*hook)(), Patch patch) {
   constexpr uint8_t kOverSled = kSledSize - 2, kOverId = kBranchOffset - 2;
-  constexpr uint16_t kOff = head(kShortJump, kOverSled), kOn = head(0x40, 0xa9);
+  constexpr uint16_t kOff = head(kShortJump, kOverSled);
   const uint16_t now = head(sled[0], sled[1]);
   if (patch == Patch::kOff) {
-    if (now == kOn) set_head(sled, kOff);
+    if (now == kCallOn) set_head(sled, kOff);
     if (sled[1] == kOverId) sled[1] = kOverSled;
   } else if (now == kOff || now == head(kBreakpoint, kOverSled)) {
     write_body(sled, id, kCall, hook);
     // A debugger will put the jump back in place of its breakpoint, so then only shorten that jump.
-    set_head(sled, now == kOff ? kOn : head(kBreakpoint, kOverId));
+    set_head(sled, now == kOff ? kCallOn : head(kBreakpoint, kOverId));
   }
 }
 
@@ -166,6 +168,14 @@ uint32_t function_count(Module& module) {
 uintptr_t function_address(Module& module, uint32_t id) {
   const Locked locked;
   return has_function(module, id) ? function_of(module.functions[id - 1]) : 0;
+}
+
+bool follows_sled(uintptr_t return_address) {
+  const auto* sled = reinterpret_cast<const uint8_t*>(return_address - kSledSize);
+  if (!is_readable(return_address - kSledSize) || !is_readable(return_address - sizeof(uint64_t)))
+    return false;
+  return sled[kBranchOffset] == kCall &&
+         (sled[0] == kShortJump || sled[0] == kBreakpoint || head(sled[0], sled[1]) == kCallOn);
 }
 
 uint32_t id_in_sled(uintptr_t return_address) {

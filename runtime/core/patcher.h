@@ -25,6 +25,8 @@ uintptr_t function_address(Module& module, uint32_t id);  // Zero for an id that
 
 // The XRay id that the patcher left in the sled whose call returns to `return_address`.
 uint32_t id_in_sled(uintptr_t return_address);
+// Whether that is such a call, in code that may since have been unloaded.
+bool follows_sled(uintptr_t return_address);
 // An id has room for no higher module number, so this one stands for all from here on.
 inline constexpr uint32_t kLastSledObject = 127;
 

@@ -48,6 +48,7 @@ struct alignas(64) Thread {
 
   // A signal handler that interrupts a hook gets a Thread of its own, so neither sees the other half done.
   Thread *inner, *outer;
+  uint32_t interruptions;  // How many lie outside it.
   Thread *next, *next_in_bucket, *next_ended;
   bool ended;
 

@@ -14,6 +14,7 @@ namespace xraykit::runtime {
 namespace {
 
 constinit Recorder g_recorder;
+constexpr XRayServices kXRayServices;
 
 void start_sink(const Copy& caller) {
   if (start_xray_from_environment(caller.default_xray_options)) return;

@@ -1,0 +1,13 @@
+// The sink that passes calls and events to the functions that the program has installed.
+#pragma once
+
+#include "runtime/core/sink.h"
+
+namespace xraykit::runtime {
+
+Sink& handler_sink();
+
+// False if the program has no handler for this kind of event.
+bool pass_to_handler(const Event& event);
+
+}  // namespace xraykit::runtime
