@@ -46,10 +46,12 @@ struct Header {
   uint32_t calibration_count;  // Ever taken; `calibrations` is a ring.
   uint64_t size_limit;
   uint64_t origin_ns;  // CLOCK_MONOTONIC.
+  uint64_t origin_unix_ns;
   uint64_t ticks_per_second;
   uint64_t start, end;
   uint64_t lost_calls;  // For which there was no room at all.
   uint64_t dropped_marks;
+  uint64_t reserved[3];
   Calibration calibrations[kCalibrations];
 };
 
@@ -178,7 +180,7 @@ struct Frame {
   constexpr void set_start(uint64_t ticks) { state = ticks << kFlagBits | (state & ((1 << kFlagBits) - 1)); }
 };
 
-static_assert(sizeof(Header) == 864 && sizeof(Header) % Block::kAlignment == 0);
+static_assert(sizeof(Header) == 896 && sizeof(Header) % Block::kAlignment == 0);
 static_assert(sizeof(Block) == 32 && sizeof(Lane) == 64 && sizeof(Node) == 96 && sizeof(Bin) == 16);
 static_assert(sizeof(Span) == 24 && sizeof(Frame) == 32 && sizeof(Text) == 16);
 

@@ -48,6 +48,7 @@ void set_ending(Process& process, const Contents& contents, bool is_live, const 
   for (const auto& [offset, lane] : contents.lanes) last = std::max(last, lane.lane.last_activity);
   const recording::TimeBase time(header);
   process.start = time.moment(header.start);
+  process.unix_start_ns = header.origin_unix_ns + time.length(header.start);
   process.end = time.moment(last);
   if (header.ending == recording::Ending::kExit) {
     process.ending = Process::Ending::kExit;

@@ -20,6 +20,10 @@ timespec read_clock(clockid_t clock) {
   return time;
 }
 
+uint64_t nanoseconds_of(const timespec& time) {
+  return static_cast<uint64_t>(time.tv_sec) * kSecond + static_cast<uint64_t>(time.tv_nsec);
+}
+
 bool counter_is_steady() {
 #if defined(__x86_64__)
   char source[8];
@@ -55,10 +59,9 @@ const volatile uint64_t* find_in_page(uintptr_t page) {
 
 constinit Clock g_clock = {};
 
-uint64_t monotonic_nanoseconds() {
-  const timespec time = read_clock(CLOCK_MONOTONIC);
-  return static_cast<uint64_t>(time.tv_sec) * kSecond + static_cast<uint64_t>(time.tv_nsec);
-}
+uint64_t monotonic_nanoseconds() { return nanoseconds_of(read_clock(CLOCK_MONOTONIC)); }
+
+uint64_t unix_nanoseconds() { return nanoseconds_of(read_clock(CLOCK_REALTIME)); }
 
 void Clock::start(bool allow_counter) {
   has_counter_ = allow_counter && counter_is_steady();

@@ -6,6 +6,7 @@
 namespace xraykit::runtime {
 
 uint64_t monotonic_nanoseconds();
+uint64_t unix_nanoseconds();
 
 class Clock {
  public:

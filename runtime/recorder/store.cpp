@@ -22,6 +22,7 @@ bool Store::start() {
   header.parent_pid = static_cast<uint32_t>(sys(SYS_getppid));
   header.size_limit = file.limit();
   header.origin_ns = g_clock.origin_nanoseconds();
+  header.origin_unix_ns = unix_nanoseconds() - (monotonic_nanoseconds() - header.origin_ns);
   header.ticks_per_second = g_clock.ticks_per_second();
   header.start = g_process.forked ? g_clock.now() : 0;
   compiler_barrier();

@@ -1,0 +1,16 @@
+#include "shared.h"
+
+volatile int sink;
+
+struct Widget {
+  Widget();
+};
+
+KEEP Widget::Widget() {  // Widget
+  sink = inlined(4);
+}
+
+int main() {  // main
+  const Widget widget;
+  sink = left() + right();
+}
