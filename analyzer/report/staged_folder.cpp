@@ -71,23 +71,22 @@ void sweep_abandoned(const fs::path& parent) {
 
 }  // namespace
 
-void check_report_destination(const fs::path& destination) {
+void check_report_destination(const fs::path& destination, std::span<const fs::path> inputs) {
   if (destination.empty()) throw Error("the report needs a folder; name one with -o");
-  if (!may_replace(resolved(destination))) throw not_ours(destination);
-}
-
-StagedFolder::StagedFolder(const fs::path& destination, std::span<const fs::path> inputs) {
-  check_report_destination(destination);
-  destination_ = resolved(destination);
-  const fs::path previous = previous_of(destination_);
+  const fs::path place = resolved(destination), previous = previous_of(place);
+  if (!may_replace(place)) throw not_ours(destination);
   for (const fs::path& input : inputs) {
     if (input.empty()) continue;
     const fs::path whole = resolved(input);
-    if (holds(destination_, whole) || (holds(previous, whole) && may_replace(previous)))
+    if (holds(place, whole) || (holds(previous, whole) && may_replace(previous)))
       throw Error("a report in '{}' would replace its own input '{}'; name another folder",
                   printable(destination.native()), printable(input.native()));
   }
+}
 
+StagedFolder::StagedFolder(const fs::path& destination, std::span<const fs::path> inputs) {
+  check_report_destination(destination, inputs);
+  destination_ = resolved(destination);
   std::error_code reported_below;
   fs::create_directories(destination_.parent_path(), reported_below);
   sweep_abandoned(destination_.parent_path());

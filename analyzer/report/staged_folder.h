@@ -32,7 +32,8 @@ class StagedFolder {
   unsigned displaced_ = 0;
 };
 
-// Throws what StagedFolder would of `destination` itself, for a caller that wants to know before tests run.
-void check_report_destination(const std::filesystem::path& destination);
+// Throws what StagedFolder would of these, for a caller that wants to know before tests run.
+void check_report_destination(const std::filesystem::path& destination,
+                              std::span<const std::filesystem::path> inputs = {});
 
 }  // namespace xraykit

@@ -27,7 +27,8 @@ get_filename_component(_xraykit_note "$ENV{XRAYKIT_DIR}/../handed-over" ABSOLUTE
 if(DEFINED ENV{XRAYKIT_DIR} AND IS_DIRECTORY "${_xraykit_note}")
   string(MD5 _xraykit_id "${_xraykit_run}")
   string(APPEND _xraykit_note "/${_xraykit_id}.ctest")
-  file(WRITE "${_xraykit_note}" "${_xraykit_run}\n${CMAKE_BINARY_DIR}\n")
+  file(REAL_PATH /proc/self/cwd _xraykit_directory) # ctest sets no variable to it.
+  file(WRITE "${_xraykit_note}" "${_xraykit_run}\n${_xraykit_directory}\n")
 else()
   set(_xraykit_note "")
 endif()

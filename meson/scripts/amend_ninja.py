@@ -15,6 +15,13 @@ def allow_undefined_symbols(text: str) -> str:
     return re.sub(r"(?m)^( LINK_ARGS =.*?) -Wl,--no-undefined(?= |$)", r"\1", text)
 
 
+def inputs_of(text: str, phony: str) -> str:
+    """With Meson's own groups written out, since Ninja takes an empty one to be always out of date."""
+    edge = re.search(rf"(?m)^build {phony}: phony ?(.*)", text)
+    return re.sub(r"\bmeson-(test|benchmark)-prereq\b", lambda group: inputs_of(text, group[0]),
+                  edge[1] if edge else "")
+
+
 def add_last_step(text: str, analyzer: str, trace: str, granularity: str) -> str:
     """A subproject cannot name the project's targets, so it cannot depend on them."""
     words = " ".join(map(shlex.quote, [analyzer, "build-trace", ".", "-o", trace, "--quiet"]))
@@ -22,7 +29,7 @@ def add_last_step(text: str, analyzer: str, trace: str, granularity: str) -> str
     output = re.sub(r"[$ :]", r"$\g<0>", trace)
     return (f"{text}\nrule xraykit_build_trace\n command = {command.replace('$', '$$')}\n"
             f" description = Merging the compiler's time traces into $out\n\n"
-            f"build {output}: xraykit_build_trace | all\n\ndefault {output}\n")
+            f"build {output}: xraykit_build_trace {inputs_of(text, 'all')}\n\ndefault {output}\n")
 
 
 def main() -> None:

@@ -41,10 +41,6 @@ class Plan:
             self.answers["watch"] += self.tools.sources()
         if "xray" in words:
             self.link_runtime()
-        # Assembly gets the flags for C, and clang's warning that it has no use for them may be an error.
-        if self.compiler.family == "clang" and self.compiler.version >= 14:
-            self.answers["compile"].insert(0, "--start-no-unused-arguments")
-            self.answers["compile"].append("--end-no-unused-arguments")
         return self.answers
 
     def flags(self, purpose: str, value: object = "") -> list[str]:

@@ -138,6 +138,13 @@ def test_an_xray_mode_in_front_of_meson_test_gives_the_usual_report(opted_in, mo
     assert list(opted_in.build.rglob("xray-log.*")) == []
 
 
+def test_a_report_from_logs_with_a_threshold_says_that_calls_are_missing(opted_in):
+    opted_in.test_under_run("passes", env={"XRAY_OPTIONS": "xray_mode=xray-basic",
+                                           "XRAY_BASIC_OPTIONS": "func_duration_threshold_us=60000000"})
+    assert opted_in.work() == {"passes": 0}
+    assert reports.load(opted_in.report / "summary.json")["counts_are_lower_bounds"]
+
+
 def start_hanging(project, marker, *ours):
     project.compile()
     tests = project.test_command("-t0", "--num-processes=1", "passes", "hangs")

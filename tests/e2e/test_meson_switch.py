@@ -166,30 +166,29 @@ def test_a_threshold_and_an_attribute_list_choose_functions(project):
     assert reports.counts(project.report) == {"main": 1}  # It has a loop.
 
 
-def cross_file(project, cpu, flags=()):
-    project.write({"cross.ini": f"""
+CROSS_FILE = """
 [binaries]
-c = {['aarch64-linux-gnu-gcc', *flags]}
+c = 'aarch64-linux-gnu-gcc'
 ar = 'aarch64-linux-gnu-ar'
 exe_wrapper = ['qemu-aarch64', '-L', '/usr/aarch64-linux-gnu']
 [host_machine]
 system = 'linux'
-cpu_family = '{cpu}'
-cpu = '{cpu}'
+cpu_family = 'aarch64'
+cpu = 'aarch64'
 endian = 'little'
-"""})
-    return f"--cross-file={project.source / 'cross.ini'}"
+"""
 
 
 def test_an_unsupported_platform_is_harmless_off_and_an_error_on(project):
-    project.setup(CFLAGS="-U__linux__")
+    project.setup(CC="gcc -U__linux__")
     project.test()
     assert "64-bit Linux on x86-64 or AArch64" in project.setup(SANITIZER="xray", status=1).stdout
 
 
 @pytest.mark.slow
 def test_a_cross_file_for_aarch64(project):
-    project.setup(cross_file(project, "aarch64"), SANITIZER="xray")
+    project.write({"cross.ini": CROSS_FILE})
+    project.setup("--cross-file", project.source / "cross.ini", SANITIZER="xray")
     project.test()
     assert project.work() == {"works": 3}
     project.test_under_run()
@@ -218,7 +217,7 @@ def test_a_baseline_is_copied_at_setup_and_fails_the_run_only_if_asked(project):
     project.setup("-Dxraykit:fail_on=calls=5%")
     project.test(status=1)
     project.test_under_run("works", status=1)
-    project.test_under_run(ours=["--baseline", project.report])
+    project.test_under_run(ours=["--baseline", project.report, "-o", project.build / "other"])
     project.setup(XRAYKIT_BASELINE=project.report)
     project.test()
 

@@ -170,6 +170,7 @@ def test_recordings_in_the_users_own_folder_are_left_alone(place, subject):
 
 def test_a_gate_fails_a_run_that_passed(place, subject):
     place.run("-o", "old", subject, "pass", "1000")
+    assert "its own input" in place.run("-o", "old", "--baseline=old", "false", status=1).stderr
     gate = ["--baseline=old", "--fail-on", "calls=5%", subject]
     place.run(*gate, "pass", "1000")
     place.run("--baseline=old", subject, "pass", "2000")

@@ -16,8 +16,10 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kTestFile = "CTestTestfile.cmake";
 // It stays until CMake next writes the file: taking it out could pull it from under another run.
-constexpr std::string_view kHookLine =
-    "include(\"$ENV{XRAYKIT_CTEST_NAMER}\" OPTIONAL) # Does nothing outside `xraykit run`.\n";
+constexpr std::string_view kHook = R"(if(DEFINED ENV{XRAYKIT_CTEST_NAMER}) # Only under `xraykit run`.
+  include("$ENV{XRAYKIT_CTEST_NAMER}" OPTIONAL)
+endif()
+)";
 
 std::optional<std::string> option_value(const Words& arguments, const std::string& option) {
   for (auto word = arguments.begin(); word != arguments.end(); ++word) {
@@ -60,9 +62,9 @@ class CtestRunner : public Runner {
     const fs::path namer = run_folder / ctest_naming_script().filename();
     if (tests.bytes().find('/' + namer.filename().native()) != std::string_view::npos)
       return;  // The switch is on.
-    if (!tests.bytes().starts_with(kHookLine)) {
+    if (!tests.bytes().starts_with(kHook)) {
       Output hooked(directory_ / kTestFile);
-      hooked.write(kHookLine);
+      hooked.write(kHook);
       hooked.write(tests.bytes());
       hooked.commit();
     }

@@ -57,8 +57,9 @@ void add_notes(const ChildOutcome& outcome, Notes& notes) {
 int record_and_report(const Words& words, ReportRequest wishes) {
   const std::unique_ptr<Runner> runner = runner_for(words);
   if (wishes.output.empty()) wishes.output = runner->build_directory() / "xray-report";
-  check_report_destination(wishes.output);
-  if (!wishes.baseline.empty()) ReportFolder{wishes.baseline};  // A mistake should not cost a whole test run.
+  // A mistake should not cost a whole test run.
+  check_report_destination(wishes.output, {&wishes.baseline, 1});
+  if (!wishes.baseline.empty()) ReportFolder{wishes.baseline};
 
   const fs::path folder = make_run_folder(runner->build_directory());
   ChildCommand command{.words = words, .environment = {{"XRAYKIT_DIR", folder / kLooseRecordings}}};

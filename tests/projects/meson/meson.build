@@ -6,7 +6,7 @@ endif
 
 left = shared_library('left', 'library.c', c_args: '-DNAME=left')
 right = shared_library('right', 'library.c', c_args: '-DNAME=right')
-subject = executable('subject', 'subject.c', 'empty.s', link_with: [left, right])
+subject = executable('subject', 'subject.c', 'empty.S', link_with: [left, right])
 generated = custom_target(output: 'generated.txt', command: [subject, 'pass', '99'], capture: true)
 sh = find_program('sh')
 
