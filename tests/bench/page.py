@@ -12,6 +12,7 @@ from .measure import XRAYKIT, Job, Row, execute
 
 PATHS_IN_EACH_TEST = 300
 ROUNDS = 3
+CLICKS = ["Functions", "Fold libraries", "Flame graph", "Bottom-up"]
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -21,16 +22,16 @@ def seconds(action: Callable[[], object]) -> float:
 
 
 def measure(folder: Path, tests: int, functions: int) -> Row:
-    shard = generated_report.write_shard(folder / "shard", generated_report.suite(tests, functions, PATHS_IN_EACH_TEST))
+    suite = generated_report.suite(tests, functions, PATHS_IN_EACH_TEST)
+    shard = generated_report.write_shard(folder / "shard", suite)
     execute(Job([XRAYKIT, "merge", shard, "-o", folder / "report"]))
     index = folder / "report/index.html"
     with chromium() as browser:
         opening = min(seconds(lambda: ReportPage(browser, index)) for _ in range(ROUNDS))
         page = ReportPage(browser, index)
-        steps = {"Function table": "Functions", "Unfold": "Fold libraries", "Flame graph": "Flame graph", "Bottom-up": "Bottom-up"}
-        row = {title: f"{seconds(lambda: page.click(text)):.2f} s" for title, text in steps.items()}
-    return {"Page": f"{tests:,} tests, {functions:,} functions", "Size": f"{index.stat().st_size / 1e6:.1f} MB",
-            "Open": f"{opening:.2f} s"} | row
+        clicks = {text: f"{seconds(lambda: page.click(text)):.2f} s" for text in CLICKS}
+    return {"Page": f"{tests:,} tests, {functions:,} functions",
+            "Size": f"{index.stat().st_size / 1e6:.1f} MB", "Open": f"{opening:.2f} s"} | clicks
 
 
 def run(scratch: Path, quick: bool) -> list[Row]:

@@ -14,7 +14,8 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-SPEEDSCOPE = Path(__file__).resolve().parents[2] / "build/tools/node_modules/speedscope/dist/release/index.html"
+NODE_MODULES = Path(__file__).resolve().parents[2] / "build/tools/node_modules"
+SPEEDSCOPE = NODE_MODULES / "speedscope/dist/release/index.html"
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync"]
 PATIENCE_SECONDS = 120
@@ -32,7 +33,7 @@ class Browser:
     """One window. `driver` is Selenium's."""
 
     def __init__(self, width: int, height: int) -> None:
-        options = webdriver.ChromeOptions()
+        options: Any = webdriver.ChromeOptions()
         options.binary_location = _program("chromium")
         for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
             options.add_argument(flag)
@@ -41,8 +42,8 @@ class Browser:
         self.resize(width, height)
 
     def resize(self, width: int, height: int) -> None:
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
-                                    {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
 
     def prefer_scheme(self, scheme: str) -> None:
         """Acts as a system set to "light" or "dark"."""
@@ -110,9 +111,9 @@ def open_in_speedscope(path: Path, browser: Browser | None = None) -> dict[str, 
     script = browser.driver.execute_script
     script("window.alert = message => { window.refusal = message; }")
     browser.find("#file").send_keys(str(path.resolve()))
-    outcome = browser.wait(lambda: script("""
+    outcome = browser.wait(lambda: str(script("""
         const text = document.body.innerText;
-        return window.refusal || text.match(/Something went wrong/)?.[0] || text.match(/Sandwich/)?.[0];"""))
+        return window.refusal || text.match(/Something went wrong|Sandwich/)?.[0] || "";""")))
     assert outcome == "Sandwich", f"speedscope refused {path}: {outcome} {browser.console_errors()}"
     browser.find("body").send_keys("3")
     browser.find("table > tr")

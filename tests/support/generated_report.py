@@ -27,7 +27,7 @@ def function(number: int) -> dict[str, Any]:
         (f"{module}::Widget{number // 50}::update{number}({STRING} const&, int)", f"src/{module}.cpp"),
         (f"{module}::step{number}(int)", f"src/{module}.cpp"),
         (f"void {module}::visit<{argument} >({argument} const&)", f"src/{module}.h"),
-        (f"std::vector<{argument}, std::allocator<{argument} > >::size() const", "/usr/include/c++/12/vector"),
+        (f"std::vector<{argument}, std::allocator<{argument} > >::size() const", "/include/c++/12/vector"),
     ][number % 4]
     return {"symbol": f"_Z{number}", "name": name, "file": file, "line": 1 + number % 900}
 
@@ -51,18 +51,19 @@ def profile(name: str, paths: list[CallPath]) -> dict[str, Any]:
         next_start[path.parent] += total
     return {"format": "xraykit-profile", "version": 1,
             "test": {"name": name, "status": "passed", "duration_ns": totals[0]},
-            "processes": [{"name": "generated", "pid": 1, "ending": "exit", "start_ns": 1, "end_ns": 1 + totals[0]}],
-            "functions": list(functions.values()), "threads": [{"tid": 1, "nodes": nodes, "timeline": timeline}]}
+            "processes": [{"name": name, "pid": 1, "ending": "exit", "start_ns": 1, "end_ns": 1 + totals[0]}],
+            "functions": list(functions.values()),
+            "threads": [{"tid": 1, "nodes": nodes, "timeline": timeline}]}
 
 
-def chain(name: str, depth: int) -> dict[str, Any]:
-    """Two functions that call each other."""
-    pair = [function(0), function(1)]
-    return profile(name, [CallPath(level, pair[level % 2], 1, 100) for level in range(depth)])
+def cycle(name: str, length: int, depth: int) -> dict[str, Any]:
+    """A test in which `length` functions call each other in a ring."""
+    ring = [function(number) for number in range(length)]
+    return profile(name, [CallPath(level, ring[level % length], 1, 100) for level in range(depth)])
 
 
 def suite(tests: int, functions: int, paths_each: int) -> Iterator[dict[str, Any]]:
-    """Tests whose random trees share few paths, which is the costly case, and between them call every function."""
+    """Tests that call every function between them. Their trees share few paths, which is the costly case."""
     chance = random.Random(1)
     table = [function(number) for number in range(functions)]
     for test in range(tests):
@@ -82,7 +83,8 @@ def write_shard(folder: Path, profiles: Iterable[dict[str, Any]]) -> Path:
     folder.mkdir(parents=True)
     for number, stored in enumerate(profiles):
         tests.append(stored["test"] | {"directory": f"tests/{number}"})
-        (folder / f"tests/{number}").mkdir(parents=True)
-        (folder / f"tests/{number}/profile.json.gz").write_bytes(gzip.compress(json.dumps(stored).encode(), 1))
+        directory = folder / tests[-1]["directory"]
+        directory.mkdir(parents=True)
+        (directory / "profile.json.gz").write_bytes(gzip.compress(json.dumps(stored).encode(), 1))
     (folder / "summary.json").write_text(json.dumps({"version": 1, "tests": tests, "functions": []}))
     return folder

@@ -22,12 +22,12 @@ TEST(Index, FindsEveryDocument) { EXPECT_EQ(bookshelf().find("computer"), (Match
 
 TEST(Index, HoldsManyDocuments) {
   catalog::Index index;
-  for (int volume = 0; volume < 2000; ++volume)
+  for (int volume = 0; volume < 20000; ++volume)
     index.add("Collected papers, volume " + std::to_string(volume));
-  EXPECT_EQ(index.find("papers").size(), 2000U);
+  EXPECT_EQ(index.find("papers").size(), 20000U);
 }
 
-TEST(Index, SuggestsASpelling) { EXPECT_EQ(bookshelf().suggest("arhcitectre"), "architecture"); }
+TEST(Index, SuggestsASpelling) { EXPECT_EQ(bookshelf().suggest("porgrams"), "programs"); }
 
 TEST(Search, JoinsWords) {
   EXPECT_EQ(search(bookshelf(), "computer and programs or tools"), (Matches{0, 1}));

@@ -26,7 +26,8 @@ std::vector<int> sorted_prices(int count) {
 
 void wait_for_stock(unsigned microseconds) { usleep(microseconds); }
 
-void descend(int levels) {
+template <typename Count>
+void descend(Count levels) {
   if (levels == 0) raise(SIGSEGV);
   if (levels > 0) descend(levels - 1);
 }

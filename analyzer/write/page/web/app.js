@@ -1,27 +1,29 @@
 // Shows what the address names, and keeps the header in step.
 
-const inCard = (content) => h("section.card", null, content);
-
 // Each draws from a ScopeView and, within a test, the test.
 const RUN_TABS = {
   overview: ["Overview", runOverview],
   tests: ["Tests", testTable],
   functions: ["Functions", functionTable],
-  flame: ["Flame graph", (view) => inCard(flameGraph(view, fullChartHeight))],
+  flame: ["Flame graph", (view) => flameGraph(view, fullChartHeight)],
 };
 const TEST_TABS = {
   overview: ["Overview", testOverview],
   functions: RUN_TABS.functions,
   flame: RUN_TABS.flame,
-  timeline: ["Timeline", (view, test) => inCard(timeline(test, view, fullChartHeight))],
+  timeline: ["Timeline", (view, test) => timeline(test, view, fullChartHeight)],
 };
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-const currentTheme = () => (["light", "dark"].includes(route.theme) ? route.theme : systemIsDark.matches ? "dark" : "light");
+const currentTheme = () =>
+  ["light", "dark"].includes(route.theme) ? route.theme : systemIsDark.matches ? "dark" : "light";
 const otherTheme = () => (currentTheme() === "dark" ? "light" : "dark");
 
 function showSettings() {
-  Object.assign(document.documentElement.dataset, {theme: currentTheme(), names: route.full ? "full" : "short"});
+  Object.assign(document.documentElement.dataset, {
+    theme: currentTheme(),
+    names: route.full ? "full" : "short",
+  });
   fill(byId("theme"), otherTheme() === "dark" ? "Dark theme" : "Light theme");
   byId("fold").checked = !route.unfold;
   byId("group").checked = Boolean(route.group);
@@ -30,11 +32,23 @@ function showSettings() {
 
 function showHeader(test, tabs, tab) {
   document.title = `${test ? `${test.name} · ` : ""}xraykit report`;
-  fill(byId("scope"), !test ? h("span.test", null, "All tests") : [
-    h("a", {href: hrefWith({test: null, view: null})}, "All tests"), h("span.muted", null, "/"),
-    h("span.test", null, test.name), verdict(test)]);
-  fill(byId("tabs"), Object.entries(tabs).map(([name, [title]]) =>
-    h("a", {href: hrefWith({view: name}), "aria-current": name === tab && "page"}, title)));
+  fill(
+    byId("scope"),
+    !test
+      ? h("span.test", "All tests")
+      : [
+          h("a", {href: hrefWith({test: null, view: null})}, "All tests"),
+          h("span.muted", "/"),
+          h("span.test", test.name),
+          verdict(test),
+        ],
+  );
+  fill(
+    byId("tabs"),
+    Object.entries(tabs).map(([name, [title]]) =>
+      h("a", {href: hrefWith({view: name}), "aria-current": name === tab && "page"}, title),
+    ),
+  );
 }
 
 // The main view stays as it is, with its zoom and scroll, while only the panel changes.
@@ -49,7 +63,8 @@ function showPanel(view) {
   if (!wasOpen) panelOpener = document.activeElement;
   fill(panel, !panel.hidden && functionPanel(route.fn, view));
   panel.scrollTop = 0;
-  if (focusIsInView && (wasOpen || !panel.hidden)) (panel.hidden ? panelOpener : panel).focus({preventScroll: true});
+  if (focusIsInView && (wasOpen || !panel.hidden))
+    (panel.hidden ? panelOpener : panel).focus({preventScroll: true});
 }
 
 async function show() {
@@ -103,7 +118,14 @@ async function start() {
 
 readRoute();
 showSettings();
-addEventListener("DOMContentLoaded", () => start().catch((error) => {
-  fill(byId("main"), emptyMessage(`This report cannot be shown (${error.message}). The file may be cut short, or the browser too old.`));
-  throw error;
-}));
+addEventListener("DOMContentLoaded", () =>
+  start().catch((error) => {
+    fill(
+      byId("main"),
+      emptyMessage(
+        `This report cannot be shown (${error.message}). The file may be cut short, or the browser too old.`,
+      ),
+    );
+    throw error;
+  }),
+);

@@ -1,9 +1,10 @@
 // A zoomable chart of rows of bars, for mouse and keyboard. Only the rows in sight are painted.
 //
-// Its source has `length`; `bars(from, to, pixel)`, those in that range that are worth painting at that scale;
+// Its source has `length`; `bars(from, to, pixel)`, those in a range that are worth painting at a scale;
 // `describe(bar)`, a line of figures; and `hasAxis`.
 
-const CHART_HELP = "Click to zoom, drag to pan, Ctrl and wheel to scale. Keys: arrows, Enter, +, −, 0 to reset, D for details.";
+const CHART_HELP =
+  "Click to zoom, drag to pan, Ctrl and wheel to scale. Keys: arrows, Enter, +, −, 0 to reset, D for details.";
 const isSameBar = (a, b) => a.row === b?.row && a.start === b.start && a.fn === b.fn;
 
 class BarChart {
@@ -16,8 +17,8 @@ class BarChart {
   #painter = null;
   #zoom = d3.zoom();
   #canvas = h("canvas", {tabindex: 0, role: "application"});
-  #content = h("div", null, this.#canvas);
-  #ruler = h("div");  // As wide as the content, but deaf to changes of its height.
+  #content = h("div", this.#canvas);
+  #ruler = h("div"); // As wide as the content, but deaf to changes of its height.
   #window = h("div.chart-window", {tabindex: -1}, this.#ruler, this.#content);
   #status = h("p.chart-status", {role: "status"});
   #tooltip = h("div.tooltip", {hidden: ""});
@@ -25,10 +26,18 @@ class BarChart {
   constructor(label, source, maxHeight, tools) {
     this.#maxHeight = maxHeight;
     this.#canvas.setAttribute("aria-label", `${label}. ${CHART_HELP}`);
-    this.element = h("div.chart", null,
-      h("div.toolbar", null, tools, searchBox("Highlight functions", "", (query) => this.#highlight(query)), hint(),
-        h("button", {type: "button", onclick: () => this.#reset()}, "Reset zoom")),
-      this.#window, this.#status, this.#tooltip);
+    this.element = card(
+      label,
+      [
+        tools,
+        searchBox("Highlight", "", (query) => this.#highlight(query)),
+        button("Reset zoom", () => this.#reset()),
+      ],
+      this.#window,
+      this.#status,
+      this.#tooltip,
+    );
+    this.element.classList.add("chart");
     this.#listen();
     this.show(source);
   }
@@ -44,7 +53,10 @@ class BarChart {
 
   #listen() {
     const canvas = this.#canvas;
-    this.#zoom.touchable(false).interpolate(d3.interpolate).clickDistance(4)
+    this.#zoom
+      .touchable(false)
+      .interpolate(d3.interpolate)
+      .clickDistance(4)
       .filter(() => (d3.event.type === "wheel" ? d3.event.ctrlKey || d3.event.metaKey : !d3.event.button))
       .wheelDelta(() => -Math.max(-0.5, Math.min(0.5, d3.event.deltaY / 50)))
       .on("zoom", () => this.#zoomed(d3.event.transform));
@@ -68,7 +80,10 @@ class BarChart {
   // d3 keeps the zoom in pixels, so it is set anew from the range whenever the width changes.
   #fitWidth() {
     if (!this.#width) return;
-    this.#zoom.translateExtent([[0, -Infinity], [this.#width, Infinity]]);
+    this.#zoom.translateExtent([
+      [0, -Infinity],
+      [this.#width, Infinity],
+    ]);
     this.#zoom.transform(d3.select(this.#canvas), this.#transformFor(...this.#range));
   }
 
@@ -78,15 +93,20 @@ class BarChart {
   }
 
   #animated() {
-    return d3.select(this.#canvas).transition().duration(matchMedia("(prefers-reduced-motion)").matches ? 0 : 220);
+    return d3
+      .select(this.#canvas)
+      .transition()
+      .duration(matchMedia("(prefers-reduced-motion)").matches ? 0 : 220);
   }
 
   #zoomed(transform) {
     const width = this.#width;
     if (!width) return;
-    const [from, to] = (this.#range = [0, width].map((x) => (transform.invertX(x) / width) * this.#source.length));
+    this.#range = [0, width].map((x) => (transform.invertX(x) / width) * this.#source.length);
+    const [from, to] = this.#range;
     this.#bars = this.#source.bars(from, to, (to - from) / width);
-    this.#content.style.height = `${this.#top + ((d3.max(this.#bars, (bar) => bar.row) ?? 0) + 1) * ROW_HEIGHT}px`;
+    const rows = (d3.max(this.#bars, (bar) => bar.row) ?? 0) + 1;
+    this.#content.style.height = `${this.#top + rows * ROW_HEIGHT}px`;
     this.#paint();
   }
 
@@ -102,8 +122,10 @@ class BarChart {
     for (const bar of this.#bars) {
       const y = offset + bar.row * ROW_HEIGHT;
       if (y <= -ROW_HEIGHT || y >= height) continue;
-      painter.bar(bar, toPixels(bar.start), toPixels(bar.start + bar.length), y,
-                  {dimmed: bar.fn && this.#matches?.(searchText(bar.fn)) === false, outlined: isSameBar(bar, this.#current)});
+      painter.bar(bar, toPixels(bar.start), toPixels(bar.start + bar.length), y, {
+        dimmed: bar.fn && this.#matches?.(searchText(bar.fn)) === false,
+        outlined: isSameBar(bar, this.#current),
+      });
     }
     if (this.#source.hasAxis) painter.axis(from, to, toPixels);
   }
@@ -118,16 +140,22 @@ class BarChart {
     const row = Math.floor((offsetY - this.#top + this.#window.scrollTop) / ROW_HEIGHT);
     const pixel = (this.#range[1] - this.#range[0]) / this.#width;
     const position = this.#range[0] + offsetX * pixel;
-    return this.#bars.findLast((bar) =>
-      bar.row === row && position >= bar.start && position <= bar.start + Math.max(bar.length, 3 * pixel));
+    return this.#bars.findLast(
+      (bar) =>
+        bar.row === row && position >= bar.start && position <= bar.start + Math.max(bar.length, 3 * pixel),
+    );
   }
 
   #hover({clientX, clientY}, bar) {
     const tooltip = this.#tooltip;
     tooltip.hidden = !bar;
     if (!bar) return;
-    fill(tooltip, h("div.name", null, bar.fn?.name ?? bar.label), h("div", null, this.#source.describe(bar)),
-         bar.fn && h("div.hint", null, sourcePlace(bar.fn)));
+    fill(
+      tooltip,
+      h("div.name", bar.fn?.name ?? bar.label),
+      h("div", this.#source.describe(bar)),
+      bar.fn && h("div.hint", sourcePlace(bar.fn)),
+    );
     tooltip.style.left = "0";
     const fitsBelow = clientY + 18 + tooltip.offsetHeight < innerHeight;
     tooltip.style.left = `${Math.max(0, Math.min(clientX + 12, innerWidth - tooltip.offsetWidth - 16))}px`;
@@ -147,7 +175,8 @@ class BarChart {
   #open(bar) {
     if (!bar) return;
     this.#select(bar);
-    if (bar.length > 0) this.#zoom.transform(this.#animated(), this.#transformFor(bar.start, bar.start + bar.length));
+    if (bar.length > 0)
+      this.#zoom.transform(this.#animated(), this.#transformFor(bar.start, bar.start + bar.length));
   }
 
   #reset() {
@@ -156,11 +185,19 @@ class BarChart {
   }
 
   #press(event) {
-    const step = (rows, columns) => () => this.#select(neighbouringBar(this.#bars, this.#current, rows, columns));
+    const step = (rows, columns) => () =>
+      this.#select(neighbouringBar(this.#bars, this.#current, rows, columns));
     const scale = (factor) => () => this.#zoom.scaleBy(this.#animated(), factor, this.#focusPoint());
     const action = {
-      ArrowUp: step(-1, 0), ArrowDown: step(1, 0), ArrowLeft: step(0, -1), ArrowRight: step(0, 1),
-      Enter: () => this.#open(this.#current), "+": scale(2), "=": scale(2), "-": scale(0.5), 0: () => this.#reset(),
+      ArrowUp: step(-1, 0),
+      ArrowDown: step(1, 0),
+      ArrowLeft: step(0, -1),
+      ArrowRight: step(0, 1),
+      Enter: () => this.#open(this.#current),
+      "+": scale(2),
+      "=": scale(2),
+      "-": scale(0.5),
+      0: () => this.#reset(),
       d: () => this.#current?.fn && navigate({fn: this.#current.fn.id}),
     }[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -180,9 +217,15 @@ function neighbouringBar(bars, bar, rows, columns) {
   if (!bar) return d3.least(bars, (other) => other.row);
   if (columns) {
     const ahead = (other) => (other.start - bar.start) * columns;
-    return d3.least(bars.filter((other) => other.row === bar.row && ahead(other) > 0), ahead) ?? bar;
+    return (
+      d3.least(
+        bars.filter((other) => other.row === bar.row && ahead(other) > 0),
+        ahead,
+      ) ?? bar
+    );
   }
-  const overlap = (other) => Math.min(other.start + other.length, bar.start + bar.length) - Math.max(other.start, bar.start);
+  const overlap = (other) =>
+    Math.min(other.start + other.length, bar.start + bar.length) - Math.max(other.start, bar.start);
   const beyond = bars.filter((other) => (other.row - bar.row) * rows > 0 && overlap(other) > 0);
   return d3.least(beyond, (a, b) => (a.row - b.row) * rows || overlap(b) - overlap(a)) ?? bar;
 }

@@ -18,7 +18,8 @@ class BarPainter {
     const style = getComputedStyle(canvas);
     this.context = canvas.getContext("2d");
     this.font = `${style.fontSize} ${style.fontFamily}`;
-    for (const name of ["text", "muted", "line", "card", "accent"]) this[name] = style.getPropertyValue(`--${name}`);
+    for (const name of ["text", "muted", "line", "card", "accent"])
+      this[name] = style.getPropertyValue(`--${name}`);
     this.lightness = Number(style.getPropertyValue("--bar-lightness"));
     this.chroma = Number(style.getPropertyValue("--bar-chroma"));
   }
@@ -38,8 +39,8 @@ class BarPainter {
   /** Paints the part of the bar from `left` to `right` pixels that is in sight. */
   bar(bar, left, right, y, {dimmed, outlined}) {
     const {context} = this;
-    const x = Math.max(0, left);
-    const room = Math.min(this.width, right) - x;
+    const x = Math.max(0, Math.round(left));
+    const room = Math.min(this.width, Math.round(right)) - x;
     const width = bar.isMark ? 3 : Math.max(1, room - 1);
     context.globalAlpha = dimmed ? 0.3 : 1;
     if (!bar.isHeading) {
@@ -72,7 +73,8 @@ class BarPainter {
     for (const tick of d3.ticks(from, to, count)) {
       const x = Math.round(toPixels(tick));
       context.fillRect(x, 4, 1, AXIS_HEIGHT - 7);
-      context.fillText(formatMoment(tick, d3.tickStep(from, to, count)), x + 5, 9);
+      const label = formatMoment(tick, d3.tickStep(from, to, count));
+      if (x + 5 + label.length * this.letterWidth < this.width) context.fillText(label, x + 5, 9);
     }
   }
 
@@ -92,8 +94,12 @@ class BarPainter {
   #fill(fn) {
     if (!this.#fills.has(fn)) {
       const lightness = this.lightness + 6 * (hashOf(fn.short) - 0.5);
-      const [hue, chroma] = fn.kind === "code" ? [28 + 52 * hashOf(fn.file || fn.short), this.chroma]
-        : fn.kind === "library" || fn.kind === "folded" ? [265, 8] : [200, this.chroma * 0.6];
+      const [hue, chroma] =
+        fn.kind === "code"
+          ? [46 + 40 * hashOf(fn.file || fn.short), this.chroma]
+          : fn.kind === "library" || fn.kind === "folded"
+            ? [265, 8]
+            : [200, this.chroma * 0.6];
       this.#fills.set(fn, d3.hcl(hue, chroma, lightness).toString());
     }
     return this.#fills.get(fn);

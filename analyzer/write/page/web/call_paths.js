@@ -2,7 +2,8 @@
 // of one function (from several threads, or grouped). Nothing here recurses, so any depth works.
 
 class CallPaths {
-  constructor(paths, pathless, representatives) {
+  /** With `mergeRecursion`, a call of a function by itself stands beside its caller, not below it. */
+  constructor(paths, pathless, representatives, mergeRecursion) {
     const size = paths.up.length + 1;
     this.size = size;
     this.fn = new Array(size).fill(null);
@@ -14,18 +15,24 @@ class CallPaths {
     this.total = new Float64Array(size);
     this.calls.set(paths.calls, 1);
     this.self.set(paths.self, 1);
-    for (let node = size - 1; node > 0; node--) {
-      const parent = paths.up[node - 1] && node - paths.up[node - 1];
+    for (let node = 1; node < size; node++) {
+      const caller = paths.up[node - 1] && node - paths.up[node - 1];
       this.fn[node] = representatives[paths.function[node - 1]];
-      this.parent[node] = parent;
+      this.parent[node] = mergeRecursion && this.fn[caller] === this.fn[node] ? this.parent[caller] : caller;
+    }
+    for (let node = size - 1; node > 0; node--) {
+      const parent = this.parent[node];
       this.nextSibling[node] = this.firstChild[parent];
       this.firstChild[parent] = node;
       this.total[node] += this.self[node];
       this.total[parent] += this.total[node];
     }
     // Calls that found no room in the tree, known only by caller and callee.
-    this.pathless = rowsOf(pathless).map((edge) =>
-      ({...edge, caller: representatives[edge.caller], callee: representatives[edge.callee]}));
+    this.pathless = rowsOf(pathless).map((edge) => ({
+      ...edge,
+      caller: representatives[edge.caller],
+      callee: representatives[edge.callee],
+    }));
   }
 
   /**
@@ -35,7 +42,7 @@ class CallPaths {
   tally(subjectOf) {
     const tallies = new Map();
     const outermost = new Map();
-    for (let node = this.firstChild[0]; node; ) {
+    for (let node = this.firstChild[0]; node;) {
       const subject = subjectOf(node);
       if (subject) {
         if (!outermost.get(subject)) outermost.set(subject, node);

@@ -1,11 +1,12 @@
 // Builds elements. Strings always become text nodes, so nothing that a user named is read as markup.
 
-/** `h("a.name", {href}, child...)`. Attributes and children that are null or false are skipped. */
-function h(tagAndClasses, attributes, ...children) {
+/** `h("a.name", {href}, child...)`. Attributes are optional. Whatever is null or false is skipped. */
+function h(tagAndClasses, ...children) {
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
   const [tag, ...classes] = tagAndClasses.split(".");
   const element = document.createElement(tag);
   if (classes.length) element.classList.add(...classes);
-  for (const [name, value] of Object.entries(attributes ?? {})) {
+  for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (isPresent(value)) element.setAttribute(name, value);
   }
@@ -20,30 +21,39 @@ function fill(element, ...children) {
 
 const isPresent = (value) => value !== null && value !== undefined && value !== false;
 const byId = (id) => document.getElementById(id);
-const emptyMessage = (...content) => h("p.empty", null, content);
-const hint = (...content) => h("span.hint", null, content);
+const emptyMessage = (...content) => h("p.empty", content);
+const button = (label, onclick, style) => h("button", {type: "button", class: style, onclick}, label);
+const hint = (...content) => h("span.hint", content);
 
 function card(title, extra, ...content) {
-  return h("section.card", null, h("div.card-head", null, h("h2", null, title), extra), content);
+  return h("section.card", h("div.card-head", h("h2", title), extra), content);
 }
 
 /** Labelled numbers, from `[label, value, remark, explanation]`. */
 function figures(items) {
-  return h("dl.figures", null, items.map(([label, value, remark, explanation]) =>
-    h("div", {title: explanation}, h("dt", null, label), h("dd", null, value), remark && h("dd.hint", null, remark))));
+  const figure = ([label, value, remark, explanation]) =>
+    h("div", {title: explanation}, h("dt", label), h("dd", value), remark && h("dd.hint", remark));
+  return h("dl.figures", items.map(figure));
 }
 
 /** A disclosure whose content is built when it is first opened. */
 function lazyDetails(title, content) {
-  const summary = h("summary", null, title);
-  const details = h("details", null, summary);
-  details.addEventListener("toggle", () => details.append(...fill(h("div"), content()).childNodes), {once: true});
+  const summary = h("summary", title);
+  const details = h("details", summary);
+  details.addEventListener("toggle", () => details.append(...fill(h("div"), content()).childNodes), {
+    once: true,
+  });
   return details;
 }
 
 function searchBox(label, value, onChange) {
-  return h("input", {type: "search", placeholder: label, "aria-label": label, value,
-                     oninput: (event) => onChange(event.target.value)});
+  return h("input", {
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    value,
+    oninput: (event) => onChange(event.target.value),
+  });
 }
 
 /** A test for whether a text holds every word of the query, in any letter case. */

@@ -4,11 +4,18 @@
 const DEEPEST_BOTTOM_UP = 128;
 const NARROWEST_PIXELS = 2;
 
+const emptyBar = (fn, row) => ({fn, row, start: 0, length: 0, self: 0, calls: 0, nodes: [], times: []});
+
 /** One bar for `first` and the siblings that follow it. */
 function remainder(siblings, first) {
   const last = siblings.at(-1);
-  return {start: first.start, length: last.start + last.length - first.start, row: first.row, children: [],
-          label: plural(siblings.length - siblings.indexOf(first), "smaller function")};
+  return {
+    start: first.start,
+    length: last.start + last.length - first.start,
+    row: first.row,
+    children: [],
+    label: plural(siblings.length - siblings.indexOf(first), "smaller function"),
+  };
 }
 
 class FlameSource {
@@ -29,7 +36,7 @@ class FlameSource {
     for (const bar of bars) {
       for (const child of (bar.children ??= this.#expand(bar))) {
         if (child.start >= to) break;
-        // Children are widest first. Leaving the narrow ones out would pass their time off as the parent's own.
+        // The widest come first. Without the narrow ones, their time would look like the parent's own.
         const shown = child.length < NARROWEST_PIXELS * pixel ? remainder(bar.children, child) : child;
         if (shown.start + shown.length > from && shown.length > pixel / 2) bars.push(shown);
         if (shown !== child) break;
@@ -52,8 +59,8 @@ class FlameSource {
     this.#eachStep(bar, (node, time) => {
       if (time === 0) return;
       const fn = paths.fn[node];
-      let child = byFunction.get(fn);
-      if (!child) byFunction.set(fn, (child = {fn, row: bar.row + 1, start: 0, length: 0, self: 0, calls: 0, nodes: [], times: []}));
+      if (!byFunction.has(fn)) byFunction.set(fn, emptyBar(fn, bar.row + 1));
+      const child = byFunction.get(fn);
       child.length += time;
       child.self += paths.self[node];
       child.calls += paths.calls[node];
@@ -62,7 +69,11 @@ class FlameSource {
     });
     bar.nodes = bar.times = null;
     const children = [...byFunction.values()].sort((a, b) => b.length - a.length);
-    children.reduce((start, child) => (child.start = start) + child.length, bar.start);
+    let start = bar.start;
+    for (const child of children) {
+      child.start = start;
+      start += child.length;
+    }
     return children;
   }
 
@@ -80,18 +91,31 @@ class FlameSource {
   }
 }
 
-const flameState = {bottomUp: false};
+const flameState = {bottomUp: false, mergeRecursion: true};
+
+function flameControls(onChange) {
+  const change = (changes) => {
+    Object.assign(flameState, changes);
+    onChange();
+  };
+  const direction = (label, bottomUp) => {
+    const checked = flameState.bottomUp === bottomUp;
+    const onchange = () => change({bottomUp});
+    return h("label", h("input", {type: "radio", name: "direction", checked, onchange}), label);
+  };
+  const directions = [direction("Top-down", false), direction("Bottom-up", true)];
+  const merge = h("input", {type: "checkbox", role: "switch", checked: flameState.mergeRecursion});
+  merge.addEventListener("change", () => change({mergeRecursion: merge.checked}));
+  return [
+    h("label.switch", {title: "Show a function that calls itself as one bar"}, merge, "Merge recursion"),
+    h("div.segments", {role: "radiogroup", "aria-label": "Direction"}, directions),
+  ];
+}
 
 function flameGraph(view, maxHeight) {
-  if (view.paths.total[0] === 0) return emptyMessage("No time was recorded.");
-  const source = () => new FlameSource(view.paths, flameState.bottomUp);
-  const buttons = ["Top-down", "Bottom-up"].map((label, index) => h("button", {type: "button", onclick: () => {
-    flameState.bottomUp = index === 1;
-    markPressed();
-    chart.show(source());
-  }}, label));
-  const markPressed = () => buttons.forEach((button, index) => button.setAttribute("aria-pressed", index === Number(flameState.bottomUp)));
-  markPressed();
-  const chart = new BarChart("Flame graph", source(), maxHeight, h("div.segments", {role: "group"}, buttons));
+  if (view.total === 0) return card("Flame graph", null, emptyMessage("No time was recorded."));
+  const source = () => new FlameSource(view.paths(flameState.mergeRecursion), flameState.bottomUp);
+  const controls = flameControls(() => chart.show(source()));
+  const chart = new BarChart("Flame graph", source(), maxHeight, controls);
   return chart.element;
 }

@@ -1,7 +1,13 @@
 // Numbers as people read them.
 
-const DURATION_UNITS = [[1e9, "s"], [1e6, "ms"], [1e3, "µs"], [1, "ns"]];
-const unitFor = (nanoseconds) => DURATION_UNITS.find(([size]) => nanoseconds >= size * 0.9995) ?? DURATION_UNITS.at(-1);
+const DURATION_UNITS = [
+  [1e9, "s"],
+  [1e6, "ms"],
+  [1e3, "µs"],
+  [1, "ns"],
+];
+const unitFor = (nanoseconds) =>
+  DURATION_UNITS.find(([size]) => nanoseconds >= size * 0.9995) ?? DURATION_UNITS.at(-1);
 
 function formatDuration(nanoseconds) {
   const [size, unit] = unitFor(nanoseconds);

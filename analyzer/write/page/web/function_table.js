@@ -1,7 +1,8 @@
 // The table of functions, whole and in brief.
 
 const SELF_TIME = "Time in the function itself, less the tracer's estimated cost";
-const TOTAL_TIME = "Time in the function and its callees, less the tracer's estimated cost. Recursion counts once";
+const TOTAL_TIME =
+  "Time in the function and its callees, less the tracer's estimated cost. Recursion counts once";
 const CALL_TIME = "Wall time of one call, callees and the tracer's cost included";
 
 function formatLatency(row, name) {
@@ -11,35 +12,72 @@ function formatLatency(row, name) {
 
 function functionColumns(view) {
   const hottest = d3.max(view.rows, (row) => row.self);
-  const latency = (title, name, classes) =>
-    ({title, classes, explanation: CALL_TIME, key: (row) => row.latency[name], cell: (row) => formatLatency(row, name)});
-  const remark = ({fn, parts}) => hint(parts?.length > 1 ? plural(parts.length, "instantiation") : shortPlace(fn));
+  const latency = (title, name, classes) => ({
+    title,
+    classes,
+    explanation: CALL_TIME,
+    key: (row) => row.latency[name],
+    cell: (row) => formatLatency(row, name),
+  });
+  const remark = ({fn, parts}) =>
+    hint(parts?.length > 1 ? plural(parts.length, "instantiation") : shortPlace(fn));
   return {
-    name: {title: "Function", classes: "wide", rising: true, key: (row) => displayName(row.fn).toLowerCase(),
-           cell: (row) => [functionLink(row.fn), remark(row)]},
+    name: {
+      title: "Function",
+      classes: "wide",
+      rising: true,
+      key: (row) => displayName(row.fn).toLowerCase(),
+      cell: (row) => [functionLink(row.fn), remark(row)],
+    },
     calls: {title: "Calls", key: (row) => row.calls, cell: (row) => formatCount(row.calls)},
-    self: {title: "Self", explanation: SELF_TIME, key: (row) => row.self,
-           cell: (row) => withShare(formatEstimate(row.self, row.estimated), row.self, hottest)},
-    share: {title: "Share", explanation: "Self time as a share of all", cell: (row) => formatShare(row.self, view.total)},
-    total: {title: "Total", explanation: TOTAL_TIME, key: (row) => row.total, cell: (row) => formatEstimate(row.total, row.estimated)},
+    self: {
+      title: "Self",
+      explanation: SELF_TIME,
+      key: (row) => row.self,
+      cell: (row) => timeWithShare(row.self, hottest, row.estimated),
+    },
+    share: {
+      title: "Share",
+      explanation: "Self time as a share of all",
+      cell: (row) => formatShare(row.self, view.total),
+    },
+    total: {
+      title: "Total",
+      explanation: TOTAL_TIME,
+      key: (row) => row.total,
+      cell: (row) => formatEstimate(row.total, row.estimated),
+    },
     median: latency("Median", "p50"),
     p99: latency("99%", "p99", "minor"),
     max: latency("Longest", "max", "minor"),
-    distribution: {title: "Distribution", classes: "minor", explanation: "Calls by duration, on a logarithmic scale",
-                   cell: (row) => smallHistogram(view.bins(row))},
+    distribution: {
+      title: "Distribution",
+      classes: "minor",
+      explanation: "Calls by duration, on a logarithmic scale",
+      cell: (row) => smallHistogram(view.bins(row)),
+    },
   };
 }
 
 const functionTableState = {query: "", sortBy: "Self", rising: false};
 
 function functionTable(view) {
-  return searchableTable({noun: "function", columns: Object.values(functionColumns(view)), rows: view.rows,
-                          textOf: (row) => searchText(row.fn), state: functionTableState});
+  return searchableTable({
+    noun: "function",
+    columns: Object.values(functionColumns(view)),
+    rows: view.rows,
+    textOf: (row) => searchText(row.fn),
+    state: functionTableState,
+  });
 }
 
-function hottestFunctionsCard(view, count) {
+function hottestFunctionsCard(view) {
   const {name, calls, self} = functionColumns(view);
-  return card("Hottest functions", h("a", {href: hrefWith({view: "functions", fn: null})}, `All ${formatCount(view.rows.length)}`),
-    view.rows.length ? drawTable([name, calls, self], sortedBy(view.rows, self.key).slice(0, count))
-                     : emptyMessage("No calls were recorded."));
+  return card(
+    "Hottest functions",
+    h("a", {href: hrefWith({view: "functions", fn: null})}, `All ${formatCount(view.rows.length)}`),
+    view.rows.length
+      ? drawTable([name, calls, self], sortedBy(view.rows, self.key).slice(0, BRIEF_ROWS))
+      : emptyMessage("No calls were recorded."),
+  );
 }

@@ -9,7 +9,7 @@ const searchText = (fn) => `${displayName(fn)} ${fn.file}`;
 function nameParts(fn) {
   const name = displayName(fn);
   const parameters = fn.kind === "code" || fn.kind === "library" ? name.search(/\([^()]*\)$/) : -1;
-  return parameters > 0 ? [name.slice(0, parameters), h("span.context", null, name.slice(parameters))] : name;
+  return parameters > 0 ? [name.slice(0, parameters), h("span.context", name.slice(parameters))] : name;
 }
 
 function functionLink(fn, changes) {
@@ -17,7 +17,11 @@ function functionLink(fn, changes) {
 }
 
 function testLink(test, changes) {
-  return h("a.test", {href: hrefWith({test: test.directory, view: null, fn: null, ...changes}), title: test.name}, test.name);
+  return h(
+    "a.test",
+    {href: hrefWith({test: test.directory, view: null, fn: null, ...changes}), title: test.name},
+    test.name,
+  );
 }
 
 function verdictText(test) {
@@ -28,8 +32,11 @@ function verdictText(test) {
 const wentWrong = (test) => test.status === "failed" || test.stopped;
 
 function verdict(test) {
-  return h(`span.verdict.${wentWrong(test) ? "failed" : test.status}`, null, verdictText(test));
+  return h(`span.verdict.${wentWrong(test) ? "failed" : test.status}`, verdictText(test));
 }
 
-const threadLabel = (test, {process, tid, name}) =>
-  `${test.processes[process].name} (${test.processes[process].pid}), thread ${name || tid}${name && ` (${tid})`}`;
+function threadLabel(test, thread) {
+  const {name, pid} = test.processes[thread.process];
+  const ownName = thread.name && !name.startsWith(thread.name) ? ` “${thread.name}”` : "";
+  return `${name} (${pid}), ${thread.tid === pid ? "main thread" : `thread ${thread.tid}`}${ownName}`;
+}

@@ -1,7 +1,6 @@
 // The first view of the run, and of a test. What went wrong comes first.
 
-const BRIEF_ROWS = 8;
-const columns = (...cards) => h("div.columns", null, cards);
+const sideBySide = (...cards) => h("div.columns", cards);
 
 function tracingFigures(tests, view) {
   const sum = (name) => d3.sum(tests, (test) => test[name]);
@@ -12,9 +11,14 @@ function tracingFigures(tests, view) {
 }
 
 function verdictCounts() {
-  const counts = d3.rollups(sortedBy(run.tests, severity), (tests) => tests, (test) => (wentWrong(test) ? "failed" : verdictText(test)));
-  return counts.map(([text, tests], index) =>
-    [index > 0 && ", ", h("span", {class: text === "failed" && text}, `${formatCount(tests.length)} ${text === "no verdict" ? "without verdict" : text}`)]);
+  const label = (test) =>
+    wentWrong(test) ? "failed" : test.status === "unknown" ? "without verdict" : test.status;
+  return d3
+    .groups(sortedBy(run.tests, severity), label)
+    .map(([text, tests], index) => [
+      index > 0 && ", ",
+      h("span", {class: text === "failed" && text}, `${formatCount(tests.length)} ${text}`),
+    ]);
 }
 
 function runOverview(view) {
@@ -25,16 +29,23 @@ function runOverview(view) {
   return [
     stoppedCards(run.tests.filter((test) => test.stopped)),
     notesExplainAll && notes,
-    h("section.card", null, figures([
-      ["Tests", formatCount(run.tests.length), verdictCounts()],
-      ["Test time", formatDuration(testTime), untraced ? `${plural(untraced, "test")} left no trace` : "summed over tests"],
-      ...tracingFigures(run.tests, view),
-      ...(run.build ? [["Build", formatDuration(run.build.duration_ns), "wall time"]] : []),
-    ])),
-    columns(slowestTestsCard(BRIEF_ROWS), hottestFunctionsCard(view, BRIEF_ROWS)),
-    !notesExplainAll && card("Flame graph", null, flameGraph(view, briefChartHeight)),
+    h(
+      "section.card",
+      figures([
+        ["Tests", formatCount(run.tests.length), verdictCounts()],
+        [
+          "Test time",
+          formatDuration(testTime),
+          untraced ? `${plural(untraced, "test")} left no trace` : "summed over tests",
+        ],
+        ...tracingFigures(run.tests, view),
+        ...(run.build ? [["Build", formatDuration(run.build.duration_ns), "wall time"]] : []),
+      ]),
+    ),
+    h("div.columns.uneven", slowestTestsCard(), hottestFunctionsCard(view)),
+    !notesExplainAll && flameGraph(view, briefChartHeight),
     run.build && buildCard(run.build),
-    columns(!notesExplainAll && notes, filesCard(null)),
+    sideBySide(!notesExplainAll && notes, filesCard(null)),
   ];
 }
 
@@ -42,18 +53,33 @@ function testOverview(view, test) {
   const stack = test.stacks.length > 0 && stoppedCard(test);
   return [
     test.stopped && stack,
-    h("section.card", null, figures([
-      ["Time", formatDuration(test.duration_ns), test.case_of && `a case of ${test.case_of}`],
-      ...(test.traced ? tracingFigures([test], view) : []),
-    ])),
-    view ? [card("Timeline", null, timeline(test, view, briefChartHeight)), hottestFunctionsCard(view, BRIEF_ROWS)] : missingDetail(test),
+    h(
+      "section.card",
+      figures([
+        ["Time", formatDuration(test.duration_ns), test.case_of && `a case of ${test.case_of}`],
+        ["Processes", formatCount(test.processes.length), view && plural(view.threads.length, "thread")],
+        ...(test.traced ? tracingFigures([test], view) : []),
+      ]),
+    ),
+    view ? [timeline(test, view, briefChartHeight), hottestFunctionsCard(view)] : missingDetail(test),
     !test.stopped && stack,
-    columns(test.processes.length > 0 && processesCard(test.processes), notesCard(test.notes), test.traced && filesCard(test)),
+    sideBySide(
+      test.processes.length > 0 && processesCard(test.processes),
+      notesCard(test.notes),
+      test.traced && filesCard(test),
+    ),
   ];
 }
 
 function missingDetail(test) {
-  return h("section.card", null, test.traced
-    ? emptyMessage("This test's detail is in ", h("code", null, `${test.directory}/page.js`), ". Keep the report's folder beside this page to see it.")
-    : emptyMessage("This test left no trace."));
+  return h(
+    "section.card",
+    test.traced
+      ? emptyMessage(
+          "This test's detail is in ",
+          h("code", `${test.directory}/page.js`),
+          ". Keep the report's folder beside this page to see it.",
+        )
+      : emptyMessage("This test left no trace."),
+  );
 }

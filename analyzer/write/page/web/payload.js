@@ -16,7 +16,9 @@ async function unpack(key) {
 /** Null if the test's data is neither in the page nor beside it. */
 async function unpackTest(directory) {
   if (!delivered.has(directory)) {
-    await new Promise((done) => document.head.append(h("script", {src: `${directory}/page.js`, onload: done, onerror: done})));
+    await new Promise((done) =>
+      document.head.append(h("script", {src: `${directory}/page.js`, onload: done, onerror: done})),
+    );
   }
   return delivered.has(directory) ? unpack(directory) : null;
 }

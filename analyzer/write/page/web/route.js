@@ -12,7 +12,8 @@ function readRoute() {
 
 /** The present address with `changes`; null or false removes a key. */
 function hrefWith(changes) {
-  return `#${new URLSearchParams(Object.entries({...route, ...changes}).filter(([, value]) => isPresent(value)))}`;
+  const entries = Object.entries({...route, ...changes}).filter(([, value]) => isPresent(value));
+  return `#${new URLSearchParams(entries)}`;
 }
 
 function navigate(changes) {

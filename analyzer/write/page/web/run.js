@@ -1,29 +1,43 @@
 // What run_data.cpp says of the whole run: its tests, and the functions that every scope refers to by id.
 
 class Run {
-  #groups = null;
+  #allGrouped = null;
+  #librariesGrouped = null;
 
   constructor(data) {
     this.tests = data.tests.map(({summary, ...rest}) => ({...summary, ...rest}));
-    this.functions = data.functions.map(([name, short, group, file, line, kind], id) =>
-      ({id, name, short, group, file, line, kind}));
+    this.functions = data.functions.map(([name, short, group, file, line, kind], id) => ({
+      id,
+      name,
+      short,
+      group,
+      file,
+      line,
+      kind,
+    }));
     this.notes = data.notes;
     this.build = data.build;
     this.bucketMidpoints = data.buckets.midpoint;
     this.reach = data.reach;
   }
 
-  /** By id, what stands for each function: itself, or when `grouped` its template. */
-  representatives(grouped) {
-    return grouped ? (this.#groups ??= this.#groupInstantiations()) : this.functions;
+  /**
+   * By id, what stands for each function: itself, or its template. Library functions that folding leaves,
+   * for want of a caller, are always grouped: a framework may instantiate some for every test.
+   */
+  representatives(folded, grouped) {
+    if (grouped) return (this.#allGrouped ??= this.#groupInstantiations(() => true));
+    if (folded) return (this.#librariesGrouped ??= this.#groupInstantiations((fn) => fn.kind === "library"));
+    return this.functions;
   }
 
   // A template takes the id and place of its first instantiation.
-  #groupInstantiations() {
+  #groupInstantiations(isGrouped) {
     const templates = new Map();
     return this.functions.map((fn) => {
-      if (!fn.group) return fn;
-      if (!templates.has(fn.group)) templates.set(fn.group, {...fn, name: fn.group, short: fn.group, members: []});
+      if (!fn.group || !isGrouped(fn)) return fn;
+      if (!templates.has(fn.group))
+        templates.set(fn.group, {...fn, name: fn.group, short: fn.group, members: []});
       const template = templates.get(fn.group);
       template.members.push(fn);
       return template;
@@ -43,7 +57,10 @@ class Run {
     }
     return {
       visits: [...byTest.values()],
-      count: Math.max(byTest.size, d3.max(members, ({id}) => counts.tests[id] ?? 0)),
+      count: Math.max(
+        byTest.size,
+        d3.max(members, ({id}) => counts.tests[id] ?? 0),
+      ),
       complete: members.every(({id}) => counts.tests[id] === counts.listed[id]),
     };
   }

@@ -20,7 +20,10 @@ class Scope {
     const key = `${folded} ${grouped}`;
     if (!this.#views.has(key)) {
       const data = folded ? this.#data.folded : this.#data.whole;
-      this.#views.set(key, new ScopeView(this, data, this.#data.threads, run.representatives(grouped)));
+      this.#views.set(
+        key,
+        new ScopeView(this, data, this.#data.threads, run.representatives(folded, grouped)),
+      );
     }
     return this.#views.get(key);
   }
@@ -34,7 +37,8 @@ class Scope {
     const {step, calls} = this.#data.latency.bins;
     const bins = [];
     for (const {firstBin, bins: count} of latencies) {
-      for (let i = firstBin, bucket = 0; i < firstBin + count; i++) bins.push([run.bucketMidpoints[(bucket += step[i])], calls[i]]);
+      for (let i = firstBin, bucket = 0; i < firstBin + count; i++)
+        bins.push([run.bucketMidpoints[(bucket += step[i])], calls[i]]);
     }
     return bins.sort((a, b) => a[0] - b[0]);
   }
@@ -43,21 +47,33 @@ class Scope {
 /** `rows` has one `{fn, calls, self, total, latency, ...}` for each function. Self and total are net times. */
 class ScopeView {
   #scope;
+  #data;
+  #paths = [];
 
   constructor(scope, data, threads, representatives) {
     this.#scope = scope;
+    this.#data = data;
     this.threads = threads;
     this.timeline = data.timeline;
     this.representatives = representatives;
-    this.paths = new CallPaths(data.paths, data.pathless, representatives);
     const rows = rowsOf(data.rows);
     for (const row of rows) {
       row.fn = run.functions[row.function];
       row.latency = scope.latency(row.function);
     }
-    this.rows = representatives === run.functions ? rows : this.#group(rows);
+    this.rows = this.#group(rows);
     this.total = d3.sum(rows, (row) => row.self);
     this.functionCount = scope.functionCount;
+  }
+
+  paths(mergeRecursion = false) {
+    const {paths, pathless} = this.#data;
+    return (this.#paths[Number(mergeRecursion)] ??= new CallPaths(
+      paths,
+      pathless,
+      this.representatives,
+      mergeRecursion,
+    ));
   }
 
   bins(row) {
@@ -65,15 +81,31 @@ class ScopeView {
   }
 
   #group(rows) {
-    const totals = this.paths.tally((node) => this.paths.fn[node].members && this.paths.fn[node]);
-    return d3.groups(rows, (row) => this.representatives[row.function]).map(([fn, parts]) => {
-      if (!fn.members) return parts[0];
-      const sum = (name) => d3.sum(parts, (part) => part[name]);
-      // Pathless calls are missing from the tree, but the group takes no less than any member.
-      const total = Math.max(totals.get(fn)?.total ?? 0, sum("self"), d3.max(parts, (part) => part.total));
-      return {fn, parts, total, calls: sum("calls"), self: sum("self"), wallSelf: sum("wallSelf"),
-              estimated: sum("estimated"), latency: this.#joinLatencies(parts.map((part) => part.latency))};
-    });
+    if (!rows.some((row) => this.representatives[row.function].members)) return rows;
+    const paths = this.paths();
+    const totals = paths.tally((node) => paths.fn[node].members && paths.fn[node]);
+    return d3
+      .groups(rows, (row) => this.representatives[row.function])
+      .map(([fn, parts]) => {
+        if (!fn.members) return parts[0];
+        const sum = (name) => d3.sum(parts, (part) => part[name]);
+        // Pathless calls are missing from the tree, but the group takes no less than any member.
+        const total = Math.max(
+          totals.get(fn)?.total ?? 0,
+          sum("self"),
+          d3.max(parts, (part) => part.total),
+        );
+        return {
+          fn,
+          parts,
+          total,
+          calls: sum("calls"),
+          self: sum("self"),
+          wallSelf: sum("wallSelf"),
+          estimated: sum("estimated"),
+          latency: this.#joinLatencies(parts.map((part) => part.latency)),
+        };
+      });
   }
 
   #joinLatencies(latencies) {
@@ -87,9 +119,15 @@ class ScopeView {
       const bin = bins[d3.bisectRight(ranks, Math.floor((ranks.at(-1) * percent) / 100))];
       return Math.min(max, Math.max(min, bin?.[0] ?? 0));
     };
-    return {min, max, p50: percentile(50), p90: percentile(90), p99: percentile(99),
-            timed: d3.sum(latencies, (latency) => latency.timed),
-            unfinished: d3.sum(latencies, (latency) => latency.unfinished)};
+    return {
+      min,
+      max,
+      p50: percentile(50),
+      p90: percentile(90),
+      p99: percentile(99),
+      timed: d3.sum(latencies, (latency) => latency.timed),
+      unfinished: d3.sum(latencies, (latency) => latency.unfinished),
+    };
   }
 }
 
@@ -100,7 +138,8 @@ const loadScope = (() => {
   const scopeOf = (data) => data && new Scope(data);
   return (test) => {
     if (!test) return (sum ??= unpack("sum").then(scopeOf));
-    if (latest.test !== test) latest = {test, scope: test.traced ? unpackTest(test.directory).then(scopeOf) : null};
+    if (latest.test !== test)
+      latest = {test, scope: test.traced ? unpackTest(test.directory).then(scopeOf) : null};
     return latest.scope;
   };
 })();

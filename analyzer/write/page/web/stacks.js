@@ -4,45 +4,67 @@ const SHOWN_STOPPED_TESTS = 3;
 
 function frameLine(tag, frame) {
   const fn = run.functions[frame.function];
-  return h(`${tag}.frame`, null, functionLink(fn),
+  return h(
+    `${tag}.frame`,
+    functionLink(fn),
     frame.repeats > 1 && hint(`× ${formatCount(frame.repeats)}`),
     h("span.place", {title: sourcePlace(fn)}, sourcePlace(fn)),
-    h("span.took", {title: "How long the call had been open"}, formatDuration(frame.duration)));
+    h("span.took", {title: "How long the call had been open"}, formatDuration(frame.duration)),
+  );
 }
 
 /** Splits frames into runs: each is one frame, or consecutive library frames that are to be folded. */
 function foldedRuns(frames) {
   // The innermost frame says what the test was doing, so it shows even when it is a library's.
-  const folds = (index) => !route.unfold && index > 0 && run.functions[frames[index].function].kind === "library";
+  const folds = (index) =>
+    !route.unfold && index > 0 && run.functions[frames[index].function].kind === "library";
   const runs = [];
-  frames.forEach((frame, index) => (folds(index) && folds(index - 1) ? runs.at(-1).push(frame) : runs.push([frame])));
+  frames.forEach((frame, index) =>
+    folds(index) && folds(index - 1) ? runs.at(-1).push(frame) : runs.push([frame]),
+  );
   return runs;
 }
 
+function foldedLine(frames) {
+  if (frames.length === 1) return frameLine("li", frames[0]);
+  const lines = () => frames.map((frame) => frameLine("div", frame));
+  return h("li", lazyDetails(plural(frames.length, "library call"), lines));
+}
+
 function stackList(stack) {
-  const lines = foldedRuns(rowsOf(stack.frames)).map((frames) => frames.length === 1 ? frameLine("li", frames[0])
-    : h("li", null, h("details", null, h("summary", null, plural(frames.length, "library call")),
-                      frames.map((frame) => frameLine("div", frame)))));
-  return h("ol.stack", {"aria-label": "Open calls, innermost first"}, lines,
-           stack.leftOut > 0 && h("li.frame", null, hint(`and ${plural(stack.leftOut, "outer call")}`)));
+  const lines = foldedRuns(rowsOf(stack.frames)).map(foldedLine);
+  return h(
+    "ol.stack",
+    {"aria-label": "Open calls, innermost first"},
+    lines,
+    stack.leftOut > 0 && h("li.frame", hint(`and ${plural(stack.leftOut, "outer call")}`)),
+  );
 }
 
 function stoppedCard(test) {
   const [last, ...others] = test.stacks;
-  const ending = test.processes[last.process].ending === "running" ? "is still running, in" : "stopped in";
-  const overhead = test.timed_out && test.overhead_ns > 0 &&
-    ` Tracing took about ${formatShare(test.overhead_ns, test.traced_ns)} of its time.`;
-  const element = card([verdict(test), testLink(test)], hint(formatDuration(test.duration_ns)),
-    h("p.hint", null, `${threadLabel(test, last)} ${ending} these calls, innermost first.`, overhead),
+  const ending = test.processes[last.process].ending === "running" ? "is still in" : "stopped in";
+  const overhead =
+    test.timed_out &&
+    test.overhead_ns > 0 &&
+    ` The tracer's estimated share of its time is ${formatShare(test.overhead_ns, test.traced_ns)}.`;
+  const element = card(
+    [verdict(test), testLink(test)],
+    hint(formatDuration(test.duration_ns)),
+    h("p.hint", `${threadLabel(test, last)}, ${ending} these calls, innermost first.`, overhead),
     stackList(last),
     others.map((stack) => lazyDetails(threadLabel(test, stack), () => stackList(stack))),
-    test.stacksLeftOut > 0 && h("p.hint", null, `${plural(test.stacksLeftOut, "more thread")} had open calls.`));
+    test.stacksLeftOut > 0 && h("p.hint", `${plural(test.stacksLeftOut, "more thread")} had open calls.`),
+  );
   element.classList.toggle("stopped", test.stopped);
   return element;
 }
 
 function stoppedCards(tests) {
   const rest = tests.slice(SHOWN_STOPPED_TESTS);
-  return [tests.slice(0, SHOWN_STOPPED_TESTS).map(stoppedCard),
-          rest.length > 0 && lazyDetails(`${plural(rest.length, "more test")} stopped abruptly`, () => rest.map(stoppedCard))];
+  return [
+    tests.slice(0, SHOWN_STOPPED_TESTS).map(stoppedCard),
+    rest.length > 0 &&
+      lazyDetails(`${plural(rest.length, "more test")} stopped abruptly`, () => rest.map(stoppedCard)),
+  ];
 }

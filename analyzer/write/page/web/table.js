@@ -4,23 +4,28 @@
 // largest first unless `rising`.
 
 const PAGE_ROWS = 100;
+const BRIEF_ROWS = 8;
 
 function drawTable(columns, rows, heading = (column) => column.title) {
-  const cell = (tag, column, attributes, content) => h(tag, {class: column.classes, ...attributes}, content);
-  return h("div.table", null, h("table", null,
-    h("thead", null, h("tr", null, columns.map((column) =>
-      cell("th", column, {scope: "col", title: column.explanation}, heading(column))))),
-    h("tbody", null, rows.map((row) => h("tr", null, columns.map((column) => cell("td", column, null, column.cell(row))))))));
+  const head = (column) =>
+    h("th", {class: column.classes, scope: "col", title: column.explanation}, heading(column));
+  const cells = (row) => columns.map((column) => h("td", {class: column.classes}, column.cell(row)));
+  const lines = rows.map((row) => h("tr", cells(row)));
+  return h("div.table", h("table", h("thead", h("tr", columns.map(head))), h("tbody", lines)));
 }
 
 /** The first rows, and a button for the next. */
 function growingTable(columns, rows, firstRows, heading) {
   const element = h("div");
-  const show = (count) => fill(element, drawTable(columns, rows.slice(0, count), heading),
-    count < rows.length && h("button.more", {type: "button", onclick: () => {
+  function show(count) {
+    const showMore = () => {
       show(count + PAGE_ROWS);
       element.querySelectorAll("tbody tr")[count].querySelector("a")?.focus({preventScroll: true});
-    }}, `Show more (${formatCount(rows.length - count)} left)`));
+    };
+    const left = rows.length - count;
+    const more = left > 0 && button(`Show more (${formatCount(left)} left)`, showMore, "more");
+    return fill(element, drawTable(columns, rows.slice(0, count), heading), more);
+  }
   return show(firstRows);
 }
 
@@ -34,12 +39,14 @@ function searchableTable({noun, columns, rows, textOf, state}) {
   const body = h("div");
   const count = h("span.hint", {role: "status"});
   const headingOf = (column) => body.querySelectorAll("th")[columns.indexOf(column)];
-  const sortButton = (column) => !column.key ? column.title : h("button", {type: "button", onclick: () => {
+  const sortButton = (column) => (column.key ? button(column.title, () => sortBy(column)) : column.title);
+
+  function sortBy(column) {
     state.rising = state.sortBy === column.title ? !state.rising : Boolean(column.rising);
     state.sortBy = column.title;
     update();
     headingOf(column).firstChild.focus();
-  }}, column.title);
+  }
 
   function update() {
     const matches = matcher(state.query);
@@ -56,10 +63,11 @@ function searchableTable({noun, columns, rows, textOf, state}) {
     state.query = query;
     update();
   });
-  return h("section.card", null, h("div.toolbar", null, search, count), body);
+  return h("section.card", h("div.toolbar", search, count), body);
 }
 
-/** A text beside a bar that shows `part` against `whole`. */
-function withShare(text, part, whole) {
-  return [text, h("span.share", null, h("span", {style: `width: ${whole ? (100 * part) / whole : 0}%`}))];
+/** A time beside a bar that shows it against the longest. */
+function timeWithShare(time, longest, isEstimate = false) {
+  const bar = h("span", {style: `width: ${longest ? (100 * time) / longest : 0}%`});
+  return [formatEstimate(time, isEstimate), h("span.share", bar)];
 }

@@ -5,15 +5,32 @@ const severity = (test) => (wentWrong(test) ? 3 : ["passed", "skipped", "unknown
 function testColumns() {
   const slowest = d3.max(run.tests, (test) => test.duration_ns);
   return {
-    name: {title: "Test", classes: "wide", rising: true, key: (test) => test.name.toLowerCase(),
-           cell: (test) => [testLink(test), test.case_of && hint(`in ${test.case_of}`)]},
+    name: {
+      title: "Test",
+      classes: "wide",
+      rising: true,
+      key: (test) => test.name.toLowerCase(),
+      cell: (test) => [testLink(test), test.case_of && hint(`in ${test.case_of}`)],
+    },
     verdict: {title: "Verdict", classes: "left", key: severity, cell: verdict},
-    time: {title: "Time", explanation: "Wall time", key: (test) => test.duration_ns,
-           cell: (test) => withShare(formatDuration(test.duration_ns), test.duration_ns, slowest)},
-    calls: {title: "Calls", key: (test) => test.calls, cell: (test) => (test.traced ? formatCount(test.calls) : "–")},
-    overhead: {title: "Tracing", classes: "minor", explanation: "The tracer's estimated share of the traced time",
-               key: (test) => test.overhead_ns / (test.traced_ns || 1),
-               cell: (test) => (test.traced ? formatShare(test.overhead_ns, test.traced_ns) : "–")},
+    time: {
+      title: "Time",
+      explanation: "Wall time",
+      key: (test) => test.duration_ns,
+      cell: (test) => timeWithShare(test.duration_ns, slowest),
+    },
+    calls: {
+      title: "Calls",
+      key: (test) => test.calls,
+      cell: (test) => (test.traced ? formatCount(test.calls) : "–"),
+    },
+    overhead: {
+      title: "Tracing",
+      classes: "minor",
+      explanation: "The tracer's estimated share of the traced time",
+      key: (test) => test.overhead_ns / (test.traced_ns || 1),
+      cell: (test) => (test.traced ? formatShare(test.overhead_ns, test.traced_ns) : "–"),
+    },
     trace: {title: "Trace", cell: (test) => (test.traced ? fileLink(test, "trace.json.gz") : hint("none"))},
   };
 }
@@ -21,16 +38,23 @@ function testColumns() {
 const testTableState = {query: "", sortBy: "Time", rising: false};
 
 function testTable() {
-  return searchableTable({noun: "test", columns: Object.values(testColumns()), rows: run.tests,
-                          textOf: (test) => `${test.name} ${test.case_of ?? ""} ${verdictText(test)}`, state: testTableState});
+  return searchableTable({
+    noun: "test",
+    columns: Object.values(testColumns()),
+    rows: run.tests,
+    textOf: (test) => `${test.name} ${test.case_of ?? ""} ${verdictText(test)}`,
+    state: testTableState,
+  });
 }
 
-function slowestTestsCard(count) {
+function slowestTestsCard() {
   const {name, verdict, time} = testColumns();
   const byTime = sortedBy(run.tests, time.key);
-  const failed = new Set(byTime.filter(wentWrong).slice(0, count / 2));
-  const shown = [...new Set([...failed, ...byTime.slice(0, count)])].slice(0, count);
-  return card(failed.size ? "Failed and slowest tests" : "Slowest tests",
+  const failed = new Set(byTime.filter(wentWrong).slice(0, BRIEF_ROWS / 2));
+  const shown = [...new Set([...failed, ...byTime.slice(0, BRIEF_ROWS)])].slice(0, BRIEF_ROWS);
+  return card(
+    failed.size ? "Failed and slowest tests" : "Slowest tests",
     h("a", {href: hrefWith({view: "tests", fn: null})}, `All ${formatCount(run.tests.length)}`),
-    shown.length ? drawTable([name, verdict, time], shown) : emptyMessage("No tests ran."));
+    shown.length ? drawTable([name, verdict, time], shown) : emptyMessage("No tests ran."),
+  );
 }

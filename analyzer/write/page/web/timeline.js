@@ -3,6 +3,7 @@
 class TimelineSource {
   #bars = [];
   hasAxis = true;
+  lanes = 0;
 
   constructor(test, view) {
     const spansByThread = d3.group(rowsOf(view.timeline.spans), (span) => span.thread);
@@ -10,7 +11,8 @@ class TimelineSource {
     view.threads.forEach((thread, index) => {
       const spans = spansByThread.get(index) ?? [];
       const marks = view.timeline.marks[index];
-      if (spans.length || marks.length) row = this.#addLane(row, threadLabel(test, thread), marks, spans, view);
+      if (spans.length || marks.length)
+        row = this.#addLane(row, threadLabel(test, thread), marks, spans, view);
     });
     this.length = d3.max(this.#bars, (bar) => bar.start + bar.length) ?? 0;
     for (const bar of this.#bars) if (bar.isHeading) bar.length = this.length;
@@ -18,8 +20,10 @@ class TimelineSource {
 
   /** Returns the first row below the lane. */
   #addLane(row, label, marks, spans, view) {
+    this.lanes++;
     this.#bars.push({start: 0, length: 0, row: row++, isHeading: true, label});
-    for (const {time, name} of marks) this.#bars.push({start: time, length: 0, row, isMark: true, label: name});
+    for (const {time, name} of marks)
+      this.#bars.push({start: time, length: 0, row, isMark: true, label: name});
     if (marks.length) row++;
     for (const {start, duration, depth, function: id} of spans) {
       this.#bars.push({start, length: duration, row: row + depth, fn: view.representatives[id]});
@@ -46,9 +50,16 @@ class TimelineSource {
 
 function timeline(test, view, maxHeight) {
   const source = new TimelineSource(test, view);
-  if (source.length === 0) return emptyMessage("This test has no timeline.");
+  if (source.length === 0) return card("Timeline", null, emptyMessage("This test has no timeline."));
   const {leftOut} = view.timeline;
   const notes = test.notes.filter(({key}) => key.startsWith("timeline")).map(noteText);
-  if (leftOut > 0) notes.unshift(`${plural(leftOut, "shorter call")} left out here; trace.json.gz holds more`);
-  return [new BarChart("Timeline", source, maxHeight).element, notes.map((note) => h("p.hint", null, note))];
+  if (leftOut > 0)
+    notes.unshift(`${plural(leftOut, "shorter call")} left out here; trace.json.gz holds more`);
+  const {element} = new BarChart(
+    source.lanes > 1 ? `Timeline of ${plural(source.lanes, "thread")}` : "Timeline",
+    source,
+    maxHeight,
+  );
+  element.append(...notes.map((note) => h("p.hint", note)));
+  return element;
 }
