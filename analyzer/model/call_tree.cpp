@@ -39,7 +39,11 @@ std::vector<NodeId> CallTree::merge(const CallTree& other, std::span<const Funct
   std::vector<NodeId> ours(other.size(), kRoot);
   for (NodeId id = 1; id < ours.size(); ++id) {
     const Node theirs = other[id];
-    ours[id] = child(ours[theirs.parent], functions[theirs.function]);
+    const NodeId parent = ours[theirs.parent], next = ours[id - 1] + 1;
+    const FunctionId function = functions[theirs.function];
+    // Runs of one program meet most paths in the same order, which saves looking them up.
+    const bool follows = next < size() && nodes_[next].parent == parent && nodes_[next].function == function;
+    ours[id] = follows ? next : child(parent, function);
     nodes_[ours[id]].stats += theirs.stats;
   }
   return ours;

@@ -34,6 +34,11 @@ std::string_view ending_name(Process::Ending ending) {
   return kNames.at(static_cast<size_t>(ending));
 }
 
+bool has_parent_among(const Process& process, const std::vector<Process>& processes) {
+  return process.parent_pid != 0 &&
+         std::ranges::find(processes, process.parent_pid, &Process::pid) != processes.end();
+}
+
 void add_up_calls(Test& test, const Profile& profile) {
   test.calls = test.traced = test.overhead = 0;
   for (const Thread& thread : profile.threads) add_totals(test, profile, thread);

@@ -77,6 +77,8 @@ struct Run {
   std::optional<BuildTime> build;
 };
 
+bool has_parent_among(const Process& process, const std::vector<Process>& processes);
+
 // Fills in the calls, traced time and overhead of `test`.
 void add_up_calls(Test& test, const Profile& profile);
 // Fills in all that `test` takes from its profile, whose function i is run_functions[i] in the run.

@@ -28,7 +28,7 @@ bool died_in_case(const Profile& one_case, const Profile& binary) {
   return std::ranges::any_of(one_case.threads, [&](const Thread& thread) {
     const Process& process = one_case.processes[thread.process];
     return !thread.open_stack.empty() && process.ending == Process::Ending::kAbrupt &&
-           std::ranges::find(binary.processes, process.parent_pid, &Process::pid) == binary.processes.end();
+           !has_parent_among(process, binary.processes);
   });
 }
 

@@ -110,6 +110,9 @@ std::string hottest_functions(Profile hot, const ViewOptions& view) {
   sort_hottest_first(rows, hot.functions);
   uint64_t whole = 0;
   for (const FunctionAccount& row : rows) whole += row.net_self;
+  std::erase_if(rows, [&](const FunctionAccount& row) {
+    return hot.functions[row.function].kind == Function::Kind::kTestCase;
+  });
   rows.resize(std::min(rows.size(), kHottestFunctions));
   Table table = {
       .title = fmt::format("Hottest functions, by net self time{}{}",
@@ -143,21 +146,31 @@ std::string open_stacks(const Test& test, const FunctionTable& functions, const 
   return text;
 }
 
+// Then it may well have been a death test.
+bool only_children_stopped(const Test& test) {
+  return std::ranges::all_of(test.open_stacks, [&](const OpenStack& stack) {
+    return has_parent_among(test.processes[stack.process], test.processes);
+  });
+}
+
 std::string how_it_ended(const Test& test) {
+  if (test.timed_out)
+    return test.overhead == 0
+               ? "timed out"
+               : fmt::format("timed out (tracer's share {})", share(test.overhead, test.traced));
   const bool running = test.processes[test.open_stacks.front().process].ending == Process::Ending::kRunning;
-  const std::string tracer = test.overhead != 0 && test.timed_out
-                                 ? fmt::format(" (tracer's share {})", share(test.overhead, test.traced))
-                                 : "";
-  return test.timed_out ? "timed out" + tracer : running ? "is still running" : "stopped";
+  return fmt::format("{}{}", only_children_stopped(test) ? "had a child that " : "",
+                     running ? "is still running" : "stopped");
 }
 
 std::string stops(const Run& run, const ViewOptions& view) {
   Groups groups;
-  for (const Test& test : run.tests)
-    if (test.stopped_abruptly())
-      groups.add(
-          fmt::format("{} in:\n{}", how_it_ended(test), open_stacks(test, run.profile.functions, view)),
-          test);
+  for (const bool children : {false, true})
+    for (const Test& test : run.tests)
+      if (test.stopped_abruptly() && only_children_stopped(test) == children)
+        groups.add(
+            fmt::format("{} in:\n{}", how_it_ended(test), open_stacks(test, run.profile.functions, view)),
+            test);
   return groups.lines(kMostStops, "stopped abruptly", [&](const Groups::Group& group) {
     return fmt::format("{} {}", names_of(group.tests, view), group.text);
   });

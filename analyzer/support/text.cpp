@@ -9,12 +9,20 @@
 namespace xraykit {
 namespace {
 
-// Whether all of it is printable ASCII other than `a` and `b`. With no early exit the loop is vectorised,
-// and a report passes megabytes of names through it for each test.
+// Whether all of it is printable ASCII other than `a` and `b`. A report passes megabytes of names through
+// this for each test, so it goes by blocks of a fixed size, which the compiler vectorises.
 bool is_plain_ascii(std::string_view text, char a = 0, char b = 0) {
-  unsigned char odd = 0;
-  for (const char c : text) odd |= (static_cast<unsigned char>(c - ' ') >= 0x7f - ' ') | (c == a) | (c == b);
-  return odd == 0;
+  constexpr size_t kBlock = 16;
+  const auto is_odd = [=](char c) {
+    return (static_cast<uint8_t>(c - ' ') >= 0x7f - ' ') | (c == a) | (c == b);
+  };
+  if (text.size() < kBlock) return std::ranges::none_of(text, is_odd);
+  std::array<uint8_t, kBlock> odd{};
+  for (size_t at = 0; at < text.size(); at += kBlock) {
+    const char* block = text.data() + std::min(at, text.size() - kBlock);
+    for (size_t i = 0; i < kBlock; ++i) odd[i] |= is_odd(block[i]);
+  }
+  return odd == decltype(odd){};
 }
 
 }  // namespace
