@@ -3,7 +3,7 @@
 #include <dwarf.h>
 
 #include <algorithm>
-#include <ranges>
+#include <bit>
 
 namespace xraykit {
 namespace {
@@ -26,15 +26,46 @@ Dwarf_Line* opening_row(Dwarf_Die& unit, uint64_t begin) {
   size_t count = 0;
   if (dwarf_getsrclines(&unit, &rows, &count) != 0) return nullptr;
   const auto address = [rows](size_t index) { return address_of(dwarf_onesrcline(rows, index)); };
+  size_t index = 0;
+  for (size_t step = std::bit_floor(count); step != 0; step /= 2)
+    if (index + step <= count && address(index + step - 1) < begin) index += step;
   Dwarf_Line* last = nullptr;
-  for (const size_t index :
-       std::ranges::equal_range(std::views::iota(size_t{0}, count), begin, {}, address)) {
+  for (; index < count && address(index) == begin; ++index) {
     Dwarf_Line* row = dwarf_onesrcline(rows, index);
     if (has_flag(dwarf_lineendsequence, row)) continue;
     if (has_flag(dwarf_linebeginstatement, row)) return row;
     last = row;
   }
   return last;
+}
+
+SourceLocation location_in(Dwarf_Die& unit, const char* file, int line, int column) {
+  if (!file || line <= 0) return {};
+  Dwarf_Attribute attribute;
+  const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+  // A relative folder (-ffile-prefix-map) is already part of the names of the files inside it.
+  const bool join = folder && *file != '/' && !std::string_view(file).starts_with(std::string(folder) + '/');
+  return {join ? std::string(folder) + '/' + file : file, static_cast<uint32_t>(line),
+          static_cast<uint32_t>(column)};
+}
+
+// dwarf_decl_file() takes file 0 for none, though since DWARF 5 it is the unit's own source.
+const char* declaring_file(Dwarf_Die& function) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word index = 0;
+  Dwarf_Die unit;
+  Dwarf_Files* files = nullptr;
+  const bool known =
+      dwarf_formudata(dwarf_attr_integrate(&function, DW_AT_decl_file, &attribute), &index) == 0 &&
+      dwarf_cu_info(attribute.cu, nullptr, nullptr, &unit, nullptr, nullptr, nullptr, nullptr) == 0 &&
+      dwarf_getsrcfiles(&unit, &files, nullptr) == 0;
+  return known ? dwarf_filesrc(files, index, nullptr, nullptr) : nullptr;
+}
+
+int index_function(Dwarf_Die* function, void* by_start) {
+  if (Dwarf_Addr base = 0, start = 0, end = 0; dwarf_ranges(function, 0, &base, &start, &end) > 0)
+    static_cast<std::unordered_map<uint64_t, Dwarf_Die>*>(by_start)->emplace(start, *function);
+  return DWARF_CB_OK;
 }
 
 }  // namespace
@@ -53,21 +84,31 @@ LineTable::LineTable(const ElfFile& file)
   std::ranges::stable_sort(ranges_, {}, &Range::begin);
 }
 
-SourceLocation LineTable::function_at(uint64_t begin) const {
+SourceLocation LineTable::declaration_at(Dwarf_Die& unit, uint64_t begin) {
+  const auto [entry, added] = functions_.try_emplace(unit.cu);
+  if (added) {
+    Dwarf_Die split{};  // The part that is in a .dwo file, if any.
+    dwarf_cu_info(unit.cu, nullptr, nullptr, nullptr, &split, nullptr, nullptr, nullptr);
+    dwarf_getfuncs(split.addr ? &split : &unit, index_function, &entry->second, 0);
+  }
+  const auto function = entry->second.find(begin);
+  int line = 0;
+  if (function == entry->second.end() || dwarf_decl_line(&function->second, &line) != 0) return {};
+  return location_in(unit, declaring_file(function->second), line, 0);
+}
+
+SourceLocation LineTable::function_at(uint64_t begin) {
   const auto after = std::ranges::upper_bound(ranges_, begin, {}, &Range::begin);
   if (after == ranges_.begin() || std::prev(after)->end <= begin) return {};
-  Dwarf_Die unit = std::prev(after)->unit;
+  Dwarf_Die& unit = std::prev(after)->unit;
   Dwarf_Line* row = opening_row(unit, begin);
-  const char* file = dwarf_linesrc(row, nullptr, nullptr);
   int line = 0, column = 0;
-  if (!file || dwarf_lineno(row, &line) != 0 || dwarf_linecol(row, &column) != 0) return {};
-
-  Dwarf_Attribute attribute;
-  const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
-  // A relative folder (-ffile-prefix-map) is already part of the names of the files inside it.
-  const bool join = folder && *file != '/' && !std::string_view(file).starts_with(std::string(folder) + '/');
-  return {join ? std::string(folder) + '/' + file : file, static_cast<uint32_t>(line),
-          static_cast<uint32_t>(column)};
+  dwarf_lineno(row, &line);
+  dwarf_linecol(row, &column);
+  // Where there is no prologue, clang starts with the first statement, which may be an inlined callee's.
+  if (line == 0 || has_flag(dwarf_lineprologueend, row))
+    if (SourceLocation declared = declaration_at(unit, begin); declared.line != 0) return declared;
+  return location_in(unit, dwarf_linesrc(row, nullptr, nullptr), line, column);
 }
 
 }  // namespace xraykit

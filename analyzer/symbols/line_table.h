@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "symbols/elf_file.h"
@@ -18,13 +19,13 @@ struct SourceLocation {
 };
 
 // Reads DWARF line tables, each when it is first needed. They stay in the binary under split DWARF, and
-// cost far less to read than the tree of declarations.
+// cost far less to read than the tree of declarations, which is asked only where they cannot tell.
 class LineTable {
  public:
   explicit LineTable(const ElfFile& file);
 
   // Where the function that starts at `begin` is defined, whatever is inlined at its start.
-  SourceLocation function_at(uint64_t begin) const;
+  SourceLocation function_at(uint64_t begin);
 
  private:
   struct Range {
@@ -33,8 +34,11 @@ class LineTable {
     Dwarf_Die unit;
   };
 
+  SourceLocation declaration_at(Dwarf_Die& unit, uint64_t begin);
+
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
   std::vector<Range> ranges_;  // Our own index, by address: clang emits no .debug_aranges.
+  std::unordered_map<Dwarf_CU*, std::unordered_map<uint64_t, Dwarf_Die>> functions_;  // By unit and start.
 };
 
 }  // namespace xraykit

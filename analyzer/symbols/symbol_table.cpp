@@ -100,8 +100,10 @@ std::vector<const Symbol*> SymbolTable::namesakes(const Symbol& symbol) {
   }
   std::vector<const Symbol*> found;
   const auto hash = &decltype(by_name_hash_)::value_type::first;
-  for (const auto& [_, other] : std::ranges::equal_range(by_name_hash_, name_hash(symbol), {}, hash))
-    if (source_symbol(other->name) == source_symbol(symbol.name)) found.push_back(other);
+  const size_t wanted = name_hash(symbol);
+  for (auto at = std::ranges::lower_bound(by_name_hash_, wanted, {}, hash);
+       at != by_name_hash_.end() && at->first == wanted; ++at)
+    if (source_symbol(at->second->name) == source_symbol(symbol.name)) found.push_back(at->second);
   return found;
 }
 

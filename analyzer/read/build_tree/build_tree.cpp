@@ -28,6 +28,11 @@ bool holds_no_build(const fs::path& folder) {
          name == "meson-private" || name == ".git" || is_there(folder / formats::report::kMarker);
 }
 
+// A step that keeps the build files up to date.
+bool is_bookkeeping(const fs::path& output) {
+  return output.extension() == ".ninja" || output.filename() == "cmake.verify_globs";
+}
+
 bool looks_like_trace(const fs::path& path) {
   try {
     return is_time_trace(MappedFile(path).bytes());
@@ -111,7 +116,7 @@ class Survey {
       const BuildRules::Rule* rule = rules_.find(output);
       if ((rules_are_complete && !rule) || (has_outputs && !is_there(output)))
         dead_.insert(output);
-      else if (output.extension() != ".ninja" && std::ranges::count(step.outputs, own_output_) == 0)
+      else if (!is_bookkeeping(output) && std::ranges::count(step.outputs, own_output_) == 0)
         jobs_[output] = {.kind = kind_of(output, rule),
                          .output = output,
                          .source = rule ? rule->source : "",

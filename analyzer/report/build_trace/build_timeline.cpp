@@ -61,8 +61,8 @@ void BuildTimeline::add(size_t index, const BuildJob& job, const TraceFile& trac
     const TraceFile::Event& span = trace.spans[i];
     if (static_cast<uint64_t>(span.end - span.start) < shortest_ || span.start < 0) continue;
     const std::string& name = trace.names[span.name];
-    Kept& kept =
-        spans_[index].emplace_back(trace.interval(i), name + ellipsized(trace.detail(span), kLongestDetail));
+    Kept& kept = spans_[index].emplace_back(
+        Kept{trace.interval(i), name + ellipsized(trace.detail(span), kLongestDetail)});
     kept.interval.start += offset;
     kept.interval.end += offset;
     kept.interval.item = static_cast<uint32_t>(name.size());

@@ -75,7 +75,7 @@ void TraceDigest::add_totals(const TraceFile& trace) {
   for (auto& [name, intervals] : by_name) {
     nest(intervals);
     std::erase_if(intervals, [](const Interval& each) { return each.depth != 0; });
-    NameTotal& row = totals.emplace_back(trace.names[name], intervals.size());
+    NameTotal& row = totals.emplace_back(NameTotal{trace.names[name], intervals.size()});
     for (const Interval& outermost : intervals) row.total_ns += outermost.length();
   }
 }

@@ -3,10 +3,10 @@
 volatile int sink;
 
 struct Widget {
-  Widget();
+  KEEP Widget();
 };
 
-KEEP Widget::Widget() {  // Widget
+Widget::Widget() {  // Widget
   sink = inlined(4);
 }
 

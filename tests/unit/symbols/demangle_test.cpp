@@ -48,7 +48,7 @@ TEST_CASE("the constraints that clang mangles are left out") {
 }
 
 TEST_CASE("long names are read, and explosive ones are not") {
-  CHECK(demangle("_Z1f" + std::string(3000, 'i')).starts_with("f(int, int, "));
+  CHECK(demangle("_Z3000" + std::string(3000, 'f') + "i").ends_with("ff(int)"));
   const std::string deep = "_Z1f" + std::string(16000, 'P') + "i";
   CHECK(demangle(deep) == deep);
   std::string doubling = "_Z1f1AIiiE";
