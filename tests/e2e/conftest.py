@@ -14,3 +14,10 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(params=tools.COMPILERS, scope="session")
 def compiler(request):
     return request.param
+
+
+@pytest.fixture(scope="session")
+def scenarios(compiler, tmp_path_factory):
+    """The program of tests/programs/runtime/scenarios.c."""
+    return tools.build(compiler, tmp_path_factory.mktemp("scenarios") / "scenarios",
+                       tools.ROOT / "tests/programs/runtime/scenarios.c")

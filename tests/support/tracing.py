@@ -1,12 +1,13 @@
 """Builds small programs, records them and reads back what was recorded."""
 
+import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from support import tools
 
-PROGRAMS = tools.ROOT / "tests/programs"
+PROGRAMS = tools.ROOT / "tests/programs/runtime"
 HARD_CASES = tools.ROOT / "tests/hard-cases"
 
 
@@ -75,3 +76,26 @@ class HardCase:
 def hard_cases():
     sources = sorted(path for path in HARD_CASES.iterdir() if path.suffix in (".c", ".cpp"))
     return [HardCase(source) for source in sources if ".lib." not in source.name]
+
+
+def notes(*inputs):
+    """What the analyzer says was estimated or lost, by key."""
+    document = json.loads(tools.xraykit("account", "--format=json", *inputs).stdout)
+    return {note["key"]: note for note in document.get("notes", [])}
+
+
+def trace_events(source, folder, *options):
+    output = folder / "trace.json"
+    tools.xraykit("convert", source, "--output-format=trace_event", "-o", output, *options)
+    return json.loads(output.read_text())["traceEvents"]
+
+
+def assert_slices_nest(events):
+    open_ends = {}
+    for event in (event for event in events if event["ph"] == "X"):
+        ends = open_ends.setdefault((event["pid"], event["tid"]), [])
+        start, end = round(event["ts"] * 1000), round((event["ts"] + event["dur"]) * 1000)
+        while ends and ends[-1] <= start:
+            ends.pop()
+        assert start <= end and (not ends or end <= ends[-1]), event
+        ends.append(end)
