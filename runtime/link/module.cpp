@@ -30,7 +30,7 @@ xraykit::runtime::Copy xraykit_copy = {
 }
 
 // A static program has nothing to unload, and should not link the loader for us.
-#pragma weak dlopen
+#pragma weak dlsym
 
 #define XRAYKIT_QUOTE(text) #text
 #define XRAYKIT_NOTE(version) \
@@ -67,9 +67,15 @@ Election find_owner() {
   return election;
 }
 
+// Naming dlopen, even weakly, would draw a warning from every static link.
+void pin(const char* library) {
+  void* const open = &dlsym != nullptr ? dlsym(RTLD_DEFAULT, "dlopen") : nullptr;
+  if (open != nullptr)
+    reinterpret_cast<decltype(&dlopen)>(open)(library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 const Services* join(const Election& election) {
-  if (election.running == nullptr && election.unloadable != nullptr && &dlopen != nullptr)
-    dlopen(election.unloadable, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  if (election.running == nullptr && election.unloadable != nullptr) pin(election.unloadable);
   (election.running != nullptr ? election.running : election.candidate->services)->start(xraykit_copy);
   return xraykit_copy.owner;
 }

@@ -71,7 +71,9 @@ Toolchain::Toolchain(const Invocation& invocation)
   const fs::path program = find_program(command_.front());
   const fs::path probe = runtime_source_directory() / "identify_compiler.txt";
   const auto identify = [&] { return output_of(command_ + Words{"-E", "-P", "-x", "c", probe}); };
-  cache_key_ = command_ + Words{file_stamp(program), file_stamp(probe)};
+  // Clang takes its target from the name that it is called by.
+  cache_key_ = Words{fs::path(invocation.compiler).filename(), file_stamp(program), file_stamp(probe)} +
+               invocation.target_flags;
   if (is_compiler_itself(program)) {
     const auto make = [&](const fs::path& file) { write_file(file, identify()); };
     target_ = parse_identity(MappedFile(cached_file(cache_key_, "identity", make)).bytes());
