@@ -26,8 +26,9 @@ def is_instrumented(project):
     return "-mfentry" in project.compile_commands()["work.c"]
 
 
-@pytest.mark.parametrize("line", ["find_package(XRayKit 0.1 REQUIRED)", f"add_subdirectory({tools.ROOT} xraykit)"],
-                         ids=["installed", "vendored"])
+@pytest.mark.parametrize(
+    "line", ["find_package(XRayKit 0.1 REQUIRED)", f"add_subdirectory({tools.ROOT} xraykit)"],
+    ids=["installed", "vendored"])
 def test_off_changes_nothing(project, line):
     def outcome(first_line):
         shutil.rmtree(project.binary, ignore_errors=True)
@@ -36,7 +37,8 @@ def test_off_changes_nothing(project, line):
         project.build()
         project.tool("cmake", "--install", project.binary, "--prefix", project.binary / "installed")
         return (tools.run("ninja", "-C", project.binary, "-t", "commands").stdout, project.ctest("-N").output,
-                (project.binary / "install_manifest.txt").read_text(), list(project.binary.glob("CTestCustom*")))
+                (project.binary / "install_manifest.txt").read_text(),
+                list(project.binary.glob("CTestCustom*")))
     assert outcome(line) == outcome("")
 
 
@@ -55,10 +57,13 @@ def test_the_build_directory_remembers_until_told_otherwise(project):
     assert "xray" not in project.ctest().output.replace(str(project.binary), "")
     assert not list(project.binary.glob("CTestCustom*"))
 
-    for arguments, env, expected in [([], {"SANITIZER": "XRay"}, True), ([], {}, True), (["-DSANITIZER="], {}, False),
-                                     (["-DSANITIZER=xray"], {}, True), ([], {}, True),
-                                     ([], {"SANITIZER": "off"}, False), ([], {}, False),
-                                     (["-DXRAYKIT_SANITIZER=xray"], {}, True)]:
+    for arguments, env, expected in [
+        ([], {"SANITIZER": "XRay"}, True), ([], {}, True),
+        (["-DSANITIZER="], {}, False),
+        (["-DSANITIZER=xray"], {}, True), ([], {}, True),
+        ([], {"SANITIZER": "off"}, False), ([], {}, False),
+        (["-DXRAYKIT_SANITIZER=xray"], {}, True),
+    ]:
         project.reconfigure(*arguments, env=env)
         assert is_instrumented(project) == expected, (arguments, env)
 
@@ -71,7 +76,8 @@ def test_a_mistyped_switch_stops_with_the_choices_and_is_not_remembered(project)
 
 
 def test_an_unsupported_target_is_an_error_only_when_on(project):
-    arguments = ["-DCMAKE_C_FLAGS=--target=riscv64-linux-gnu", "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY"]
+    arguments = ["-DCMAKE_C_FLAGS=--target=riscv64-linux-gnu",
+                 "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY"]
     project.write(ONE_TEST).configure(*arguments, compiler=tools.CLANG, switch=None)
     assert "x86-64 or AArch64" in flat(project.reconfigure("-DSANITIZER=xray", status=1).stderr)
 

@@ -80,7 +80,8 @@ def test_targets_and_directories_can_be_left_out(project, compiler):
 
 def test_a_threshold_and_an_attribute_list_choose_functions(project):
     project.write(LINKED, LIBRARIES | {"list.txt": "[always]\nfun:two\n"})
-    project.run_all("-DXRAYKIT_INSTRUCTION_THRESHOLD=500", "-DXRAYKIT_ATTR_LIST=list.txt", compiler=tools.CLANG)
+    project.run_all("-DXRAYKIT_INSTRUCTION_THRESHOLD=500", "-DXRAYKIT_ATTR_LIST=list.txt",
+                    compiler=tools.CLANG)
     assert project.counts("main") == {"two": 1}
     assert "does not exist" in flat(project.reconfigure("-DXRAYKIT_ATTR_LIST=absent", status=1).stderr)
 
@@ -187,7 +188,8 @@ def test_sanitizers_find_real_faults_and_no_others(project, compiler, switch, fa
 def test_the_build_is_traced_without_the_switch(project):
     project.write(ONE_TEST + "add_executable(unbuilt EXCLUDE_FROM_ALL work.c)")
     project.configure(compiler=tools.CLANG, switch=None, generator="Unix Makefiles",
-                      env={"XRAYKIT_BUILD_TRACE_FILE": "build.json", "XRAYKIT_TIME_TRACE_GRANULARITY": ".05ms"})
+                      env={"XRAYKIT_BUILD_TRACE_FILE": "build.json",
+                           "XRAYKIT_TIME_TRACE_GRANULARITY": ".05ms"})
     project.build()
     command = project.compile_commands()["work.c"]
     assert "-ftime-trace-granularity=50 " in command and "-fxray" not in command

@@ -26,7 +26,8 @@ def test_a_cmake_cross_build_reports(tmp_path):
         target_link_libraries(linked shared)
         add_test(NAME aborts COMMAND linked 4 abort)
     """, {"empty.c": ""})
-    project.configure("-DCMAKE_SYSTEM_NAME=Linux", f"-DCMAKE_CROSSCOMPILING_EMULATOR={';'.join(QEMU)}", compiler=GCC)
+    project.configure("-DCMAKE_SYSTEM_NAME=Linux", f"-DCMAKE_CROSSCOMPILING_EMULATOR={';'.join(QEMU)}",
+                      compiler=GCC)
     project.build()
     assert "give_up" in project.ctest(status=8).output
     assert project.counts("work") == {"main": 1, "step": 3}

@@ -28,6 +28,7 @@ SUITE = r"""
     add_test(NAME fails_as_expected COMMAND work 1 1)
     add_test(NAME crashes_unexpectedly COMMAND work 1 abort)
     add_test(NAME two_programs COMMAND sh -c "./work 10 && ./work 20")
+    add_test(NAME lists_its_folder COMMAND sh -c "./work 3 && ls $XRAYKIT_DIR")
     add_test(NAME no_program COMMAND true)
     add_test(NAME bare_environment COMMAND env -i ./work 1)
     add_test(NAME environment COMMAND sh -c "./work 2 && test $MINE = kept")
@@ -40,7 +41,8 @@ SUITE = r"""
     set_tests_properties(fails_as_expected crashes_unexpectedly PROPERTIES WILL_FAIL ON)
     set_tests_properties(environment PROPERTIES ENVIRONMENT MINE=kept)
     if(NOT CMAKE_VERSION VERSION_LESS 3.22)
-      set_tests_properties(environment PROPERTIES ENVIRONMENT MINE=ke ENVIRONMENT_MODIFICATION MINE=string_append:pt)
+      set_tests_properties(environment PROPERTIES ENVIRONMENT MINE=ke
+                           ENVIRONMENT_MODIFICATION MINE=string_append:pt)
     endif()
     set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILE "${CMAKE_SOURCE_DIR}/more_tests.cmake")
     add_subdirectory(sub)
@@ -48,8 +50,9 @@ SUITE = r"""
 FILES = {
     "sub/CMakeLists.txt": "add_test(NAME below COMMAND work 11)\nadd_test(NAME twin COMMAND work 200)\n",
     "imitation.txt": '<end of output>\nTest time = 9.00 sec\nTest Failed.\n"fake" time elapsed: 0\n\n'
-                     '1/1 Testing: fake\n1/1 Test: fake\n<end of output>\nTest Failed.\n"fake" time elapsed: 0\n',
-    # The project overrides add_test as well.
+                     '1/1 Testing: fake\n1/1 Test: fake\n'
+                     '<end of output>\nTest Failed.\n"fake" time elapsed: 0\n',
+    # Declared at ctest time, as discovered tests are.
     "more_tests.cmake": "".join(f"add_test([==[{name}]==] ./work {30 + index})\n"
                                 for index, name in enumerate(AWKWARD_NAMES + ["a;b"])) + """
 add_test(exact ./work 0 print "" "a;b" "[x" [[${y}]])
@@ -101,7 +104,8 @@ def test_statuses_come_from_ctest(whole_run):
 
 def test_each_test_has_its_own_calls(whole_run):
     expected = {"passes": 3, "old_signature": 4, "fails": 5, "aborts": 6, "hangs": 7, "skips": 8, "below": 11,
-                "two_programs": 30, "environment": 2, "twin": 300, "no_program": None, "bare_environment": None}
+                "two_programs": 30, "environment": 2, "twin": 300,
+                "no_program": None, "bare_environment": None}
     assert {name: whole_run.counts(name).get("step") for name in expected} == expected
 
 
@@ -139,7 +143,8 @@ def test_a_green_run_after_a_red_one_holds_nothing_of_it(whole_run, built):
 
 def test_listing_tests_makes_no_report(whole_run, built):
     def tree():
-        return {path: path.stat().st_mtime_ns for path in built.binary.rglob("*") if "Testing" not in path.parts}
+        return {path: path.stat().st_mtime_ns for path in built.binary.rglob("*")
+                if "Testing" not in path.parts}
     before = tree()
     assert json.loads(built.ctest("--show-only=json-v1").stdout)["tests"]
     assert "xraykit" not in built.ctest("-N").stderr
@@ -162,7 +167,8 @@ def test_each_way_of_running_reports_once(whole_run, built, arguments, below, st
 
 def test_a_preset_reports(whole_run, built):
     (built.source / "CMakePresets.json").write_text(json.dumps({
-        "version": 2, "configurePresets": [{"name": "c", "generator": "Ninja", "binaryDir": str(built.binary)}],
+        "version": 2,
+        "configurePresets": [{"name": "c", "generator": "Ninja", "binaryDir": str(built.binary)}],
         "testPresets": [{"name": "t", "configurePreset": "c", "filter": {"include": {"name": "^below$"}}}]}))
     built.tool("ctest", "--preset", "t", cwd=built.source)
     assert built.statuses() == {"below": "passed"}
@@ -181,10 +187,12 @@ def test_two_runs_at_once_stay_apart(whole_run, built):
 
 @pytest.mark.parametrize("mode", ["xray-basic", "xray-fdr", "xray-profiling"])
 def test_an_xray_mode_gives_the_usual_report(whole_run, built, mode):
-    built.ctest("-R", "^passes$", env={
+    every_call = "func_duration_threshold_us=0"
+    result = built.ctest("-V", "-R", "^lists_its_folder$", env={
         "XRAY_OPTIONS": f"patch_premain=true xray_mode={mode}",
-        "XRAY_BASIC_OPTIONS": "func_duration_threshold_us=0", "XRAY_FDR_OPTIONS": "func_duration_threshold_us=0"})
-    assert built.counts("passes")["step"] == 3
+        "XRAY_BASIC_OPTIONS": every_call, "XRAY_FDR_OPTIONS": every_call})
+    assert "xray-log.work." in result.stdout
+    assert built.counts("lists_its_folder")["step"] == 3
     assert not list(built.binary.rglob("xray-log.*"))
 
 
@@ -223,8 +231,9 @@ def test_a_generated_custom_file_gets_a_warning(project):
 
 
 def test_a_project_may_override_add_test_too(project):
-    project.write(ONE_TEST + "set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_SOURCE_DIR}/own.cmake)",
-                  {"own.cmake": "function(add_test name)\n_add_test(own.${name} ${ARGN})\nendfunction()\n"})
+    project.write(
+        ONE_TEST + "set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_SOURCE_DIR}/own.cmake)",
+        {"own.cmake": "function(add_test name)\n_add_test(own.${name} ${ARGN})\nendfunction()\n"})
     project.run_all()
     assert project.counts("own.work")["step"] == 3
 

@@ -27,7 +27,8 @@ def test_the_archive_can_be_moved_and_brings_its_libraries(tmp_path):
     prefix = tmp_path / "any where"
     prefix.mkdir()
     tools.run("tar", "-xf", package("TGZ", "*.tar.gz", tmp_path), "--strip-components=1", "-C", prefix)
-    found = dict(re.findall(r"(lib[\w+-]+?)[-.\d]*\.so\S* => (.*) \(", tools.run("ldd", prefix / "bin/xraykit").stdout))
+    libraries = tools.run("ldd", prefix / "bin/xraykit").stdout
+    found = dict(re.findall(r"(lib[\w+-]+?)[-.\d]*\.so\S* => (.*) \(", libraries))
     from_system = {name for name, path in found.items() if not path.startswith(str(prefix))}
     assert from_system == {"libc", "libm", "libstdc++", "libgcc_s"}
     licences = " ".join(path.name for path in (prefix / "share/doc/xraykit/third-party").iterdir())
@@ -68,14 +69,14 @@ def repository(tmp_path_factory):
         shutil.copytree(tools.ROOT / part, folder / part)
     for name in ["CMakeLists.txt", "LICENSE"]:
         shutil.copy(tools.ROOT / name, folder)
-    for command in [["init"], ["add", "."], ["-c", "user.name=t", "-c", "user.email=t@invalid", "commit", "-m", "t"]]:
-        tools.run("git", *command, cwd=folder)
+    for command in ["init", "add .", "-c user.name=test -c user.email=test@invalid commit -m test"]:
+        tools.run("git", *command.split(), cwd=folder)
     return folder
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("version, generator", zip(VERSIONS[1:], ["Unix Makefiles", "Ninja"]))
-def test_fetch_content_builds_a_clean_analyzer_whatever_the_parents_flags(tmp_path, repository, version, generator):
+def test_fetch_content_builds_a_clean_analyzer(tmp_path, repository, version, generator):
     project = Project(tmp_path, version, source=tools.ROOT / "samples/cmake-fetchcontent")
     env = {"CXXFLAGS": "-O0 -Werror -fsanitize=address", "DESTDIR": tmp_path / "staged", "SANITIZER": "xray",
            "CCACHE_BASEDIR": tmp_path, "CCACHE_NOHASHDIR": 1}
@@ -92,6 +93,6 @@ def test_fetch_content_builds_a_clean_analyzer_whatever_the_parents_flags(tmp_pa
     assert [path.name for path in (tmp_path / "staged").rglob("*") if path.is_file()] == ["primes_test"]
 
     linked = (project.binary / "primes_test").stat().st_mtime_ns
-    (project.binary / "_deps/xraykit-src/analyzer/cli/main.cpp").write_text("int main() { return 0; }\nbroken")
+    (project.binary / "_deps/xraykit-src/analyzer/cli/main.cpp").write_text("edited")
     assert project.build(status=None).returncode != 0
     assert (project.binary / "primes_test").stat().st_mtime_ns == linked
