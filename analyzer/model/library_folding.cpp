@@ -7,20 +7,18 @@
 namespace xraykit {
 namespace {
 
-// Matched inside "/" + file, so that they hold for vendored copies too.
-constexpr std::string_view kLibraryPaths[] = {"/include/c++/",       "/libstdc++-v3/",
-                                              "/libcxx/include/",    "/lib/clang/",
-                                              "/lib/gcc/",           "-linux-gnu/bits/",
-                                              "/usr/include/bits/",  "/include/gtest/",
-                                              "/include/gmock/",     "/src/gtest",
-                                              "/src/gmock",          "/doctest.h",
-                                              "/doctest/parts/",     "/src/catch2/",
-                                              "/include/catch2/",    "/catch.hpp",
-                                              "/catch_amalgamated.", "/boost/test/",
-                                              "/boost/ut.hpp",       "/include/cppunit/",
-                                              "/CppUTest/",          "/include/benchmark/benchmark.h",
-                                              "/src/unity.c",        "/cmocka.c",
-                                              "/include/xraykit/"};
+// Matched anywhere in "/FILE/", so that they hold for vendored copies too.
+constexpr std::string_view kLibraryPaths[] = {
+    // Standard libraries and compilers' headers.
+    "/include/c++/", "-linux-gnu/c++/", "/libstdc++-v3/", "/libcxx/include/", "/lib/clang/", "/lib/gcc/",
+    "-linux-gnu/bits/", "/usr/include/bits/",
+    // GoogleTest.
+    "/include/gtest/", "/include/gmock/", "/googletest/src/", "/googlemock/src/", "/gtest/src/",
+    "/gmock/src/", "/gtest.h/", "/gmock.h/", "/gtest-all.cc/", "/gmock-gtest-all.cc/",
+    // Other frameworks.
+    "/doctest.h/", "/doctest/parts/", "/src/catch2/", "/include/catch2/", "/catch.hpp/",
+    "/catch_amalgamated.", "/boost/test/", "/boost/ut.hpp/", "/include/cppunit/", "/src/CppUTest/",
+    "/include/CppUTest/", "/include/benchmark/benchmark.h/", "/unity.c/", "/cmocka.c/", "/include/xraykit/"};
 
 constexpr std::string_view kLibraryNamespaces[] = {
     "std::",    "__gnu_cxx::",        "__gnu_debug::",       "__cxxabiv1::",
@@ -28,7 +26,7 @@ constexpr std::string_view kLibraryNamespaces[] = {
     "Catch::",  "boost::unit_test::", "boost::test_tools::", "CppUnit::"};
 
 bool is_library_file(const std::string& file) {
-  const std::string path = "/" + file;
+  const std::string path = "/" + file + "/";
   return std::ranges::any_of(kLibraryPaths,
                              [&](std::string_view part) { return path.find(part) != path.npos; });
 }

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlparse
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.color import Color
 
 from support import generated_report, tools
@@ -166,6 +167,23 @@ def test_the_flame_graph_zooms_by_mouse_in_both_directions(page):
     assert click_row(2).startswith("Suite_Hangs_Test::TestBody")
 
 
+def test_a_chart_scales_pans_and_highlights(page):
+    page.click("Sorts")
+    page.click("Timeline")
+    canvas, driver = page.browser.find("canvas"), page.browser.driver
+    wheel = ScrollOrigin.from_element(canvas), 0, -100
+    whole = chart_picture(page)
+    scale = ActionChains(driver).key_down(Keys.CONTROL).scroll_from_origin(*wheel).key_up(Keys.CONTROL)
+    for gesture in (scale, ActionChains(driver).drag_and_drop_by_offset(canvas, 100, 0)):
+        before = chart_picture(page)
+        gesture.perform()
+        page.browser.wait(lambda: chart_picture(page) != before)
+    page.click("Reset zoom")
+    page.browser.wait(lambda: chart_picture(page) == whole)
+    search(page, "sorted_prices")
+    assert chart_picture(page) != whole
+
+
 def test_recursion_is_one_bar_until_asked_otherwise(browser, tmp_path):
     page = ReportPage(browser, merged(tmp_path, [generated_report.cycle("recursion", 1, 50)]), "#view=flame")
     assert chart_rows(page) == 1 + 1
@@ -213,7 +231,9 @@ def test_hostile_names_stay_text_and_every_linked_file_exists(page, report):
     page.click("Tests")
     page.click(HOSTILE_TEST)
     assert HOSTILE_TEST in page.text("h1")
+    page.click("Functions")
     page.click(HOSTILE_FUNCTION)
+    page.click("Overview")
     assert page.text("aside h2") == HOSTILE_FUNCTION
     assert page.browser.find_all("img, b") == []
     files = [unquote(urlparse(link.get_attribute("href")).path) for link in page.browser.find_all(".files a")]
@@ -290,3 +310,16 @@ def test_text_views_shorten_group_and_fold_on_request(report):
     assert tools.account(report, "--group-templates")["shop::twice<...>"]["count"] == 2502
     assert "  shop::descend<int>(int)" in tools.xraykit("stack", report).stdout
     assert "void shop::descend<int>(int)" in tools.xraykit("stack", report, "--full-names").stdout
+
+
+def test_the_summary_and_diff_group_templates_on_request(tmp_path):
+    def report_with(calls):
+        # Functions 2 and 390 are instantiations of module2::visit.
+        paths = [generated_report.CallPath(0, generated_report.function(n), calls, 10**9) for n in (2, 390)]
+        return merged(tmp_path / str(calls), [generated_report.profile("visits", paths)]).parent
+
+    old, new = report_with(1000), report_with(3000)
+    for command in (["report", new], ["diff", old, new]):
+        assert "module2::visit<Record390<...>>" in tools.xraykit(*command).stdout
+        lines = tools.xraykit(*command, "--group-templates").stdout.splitlines()
+        assert any("6,000" in line and "module2::visit<...>" in line for line in lines)

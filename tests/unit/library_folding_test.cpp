@@ -14,10 +14,11 @@ bool library(const char* name, const char* file) { return is_library({.name = na
 TEST_CASE("the source file says what is library, or else the namespace") {
   CHECK(library("operator new(unsigned long, void*)", "/usr/include/c++/12/new"));
   CHECK(library("testing::Test::Run()", "build/_deps/googletest-src/googletest/src/gtest.cc"));
+  CHECK(library("__gthread_self()", "/usr/include/x86_64-linux-gnu/c++/12/bits/gthr-default.h"));
   CHECK(library("doctest::Context::run()", "doctest.h"));
   CHECK(library("void std::sort<int*>(int*, int*)", ""));
   CHECK_FALSE(library("std::hash<Key>::operator()(Key const&) const", "src/key.h"));
-  CHECK_FALSE(library("testing::make_fixture()", "tests/helpers.cpp"));
+  CHECK_FALSE(library("testing::make_fixture()", "src/gtest_helpers.cpp"));
   CHECK_FALSE(library("std::vector<int> numbers<int>()", ""));
   CHECK_FALSE(is_library(*named_function("std::sort", Function::Kind::kSpan)));
 }

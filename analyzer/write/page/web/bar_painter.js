@@ -20,6 +20,7 @@ class BarPainter {
     this.font = `${style.fontSize} ${style.fontFamily}`;
     for (const name of ["text", "muted", "line", "card", "accent"])
       this[name] = style.getPropertyValue(`--${name}`);
+    this.barText = style.getPropertyValue("--bar-text");
     this.lightness = Number(style.getPropertyValue("--bar-lightness"));
     this.chroma = Number(style.getPropertyValue("--bar-chroma"));
   }
@@ -50,7 +51,7 @@ class BarPainter {
       context.fill();
     }
     if (width > 30) {
-      context.fillStyle = bar.fn ? this.text : this.muted;
+      context.fillStyle = bar.fn ? this.barText : this.muted;
       context.fillText(this.#fit(bar, width - 10), x + 5, y + ROW_HEIGHT / 2);
     }
     context.globalAlpha = 1;

@@ -33,7 +33,7 @@ function card(title, extra, ...content) {
 function figures(items) {
   const figure = ([label, value, remark, explanation]) =>
     h("div", {title: explanation}, h("dt", label), h("dd", value), remark && h("dd.hint", remark));
-  return h("dl.figures", items.map(figure));
+  return h("dl.figures", items.filter(isPresent).map(figure));
 }
 
 /** A disclosure whose content is built when it is first opened. */

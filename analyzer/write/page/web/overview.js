@@ -10,42 +10,43 @@ function tracingFigures(tests, view) {
   ];
 }
 
-function verdictCounts() {
+function verdictFigure(title, tests) {
   const label = (test) =>
     wentWrong(test) ? "failed" : test.status === "unknown" ? "without verdict" : test.status;
-  return d3
-    .groups(sortedBy(run.tests, severity), label)
-    .map(([text, tests], index) => [
+  const counts = d3
+    .groups(sortedBy(tests, severity), label)
+    .map(([text, {length}], index) => [
       index > 0 && ", ",
-      h("span", {class: text === "failed" && text}, `${formatCount(tests.length)} ${text}`),
+      h("span", {class: text === "failed" && text}, `${formatCount(length)} ${text}`),
     ]);
+  return [title, formatCount(tests.length), counts];
+}
+
+function runFigures(view) {
+  const tests = run.tests.filter((test) => !test.case_of);
+  const cases = run.tests.filter((test) => test.case_of);
+  const untraced = tests.filter((test) => !test.processes.length && test.status !== "skipped").length;
+  const time = formatDuration(d3.sum(run.tests, (test) => test.duration_ns));
+  return figures([
+    verdictFigure("Tests", tests),
+    cases.length > 0 && verdictFigure("Cases", cases),
+    ["Test time", time, untraced ? `${plural(untraced, "test")} left no trace` : "summed over tests"],
+    ...tracingFigures(run.tests, view),
+    run.build && ["Build", formatDuration(run.build.duration_ns), "wall time"],
+  ]);
 }
 
 function runOverview(view) {
-  const untraced = run.tests.filter((test) => !test.traced && test.status !== "skipped").length;
-  const testTime = d3.sum(run.tests, (test) => test.duration_ns);
   const notes = notesCard(run.notes);
-  const notesExplainAll = view.rows.length === 0;
+  const hasCalls = view.rows.length > 0; // If not, the notes say why, and come first.
   return [
     stoppedCards(run.tests.filter((test) => test.stopped)),
-    notesExplainAll && notes,
-    h(
-      "section.card",
-      figures([
-        ["Tests", formatCount(run.tests.length), verdictCounts()],
-        [
-          "Test time",
-          formatDuration(testTime),
-          untraced ? `${plural(untraced, "test")} left no trace` : "summed over tests",
-        ],
-        ...tracingFigures(run.tests, view),
-        ...(run.build ? [["Build", formatDuration(run.build.duration_ns), "wall time"]] : []),
-      ]),
-    ),
+    !hasCalls && notes,
+    h("section.card", runFigures(view)),
     h("div.columns.uneven", slowestTestsCard(), hottestFunctionsCard(view)),
-    !notesExplainAll && flameGraph(view, briefChartHeight),
+    hasCalls && flameGraph(view, briefChartHeight),
     run.build && buildCard(run.build),
-    sideBySide(!notesExplainAll && notes, filesCard(null)),
+    sideBySide(hasCalls && notes, filesCard(null)),
   ];
 }
 

@@ -10,7 +10,7 @@ function testColumns() {
       classes: "wide",
       rising: true,
       key: (test) => test.name.toLowerCase(),
-      cell: (test) => [testLink(test), test.case_of && hint(`in ${test.case_of}`)],
+      cell: testLink,
     },
     verdict: {title: "Verdict", classes: "left", key: severity, cell: verdict},
     time: {
@@ -42,7 +42,7 @@ function testTable() {
     noun: "test",
     columns: Object.values(testColumns()),
     rows: run.tests,
-    textOf: (test) => `${test.name} ${test.case_of ?? ""} ${verdictText(test)}`,
+    textOf: (test) => `${test.name} ${verdictText(test)}`,
     state: testTableState,
   });
 }

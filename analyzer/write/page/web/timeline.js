@@ -14,7 +14,11 @@ class TimelineSource {
       if (spans.length || marks.length)
         row = this.#addLane(row, threadLabel(test, thread), marks, spans, view);
     });
-    this.length = d3.max(this.#bars, (bar) => bar.start + bar.length) ?? 0;
+    // Time counts from the first event: a test case may begin long after its process.
+    const events = this.#bars.filter((bar) => !bar.isHeading);
+    const origin = d3.min(events, (bar) => bar.start);
+    for (const bar of events) bar.start -= origin;
+    this.length = d3.max(events, (bar) => bar.start + bar.length) ?? 0;
     for (const bar of this.#bars) if (bar.isHeading) bar.length = this.length;
   }
 
