@@ -42,7 +42,11 @@ def survey(settings: Settings, found: installation.Installation | None, source_r
         raise Problem("cannot find the rest of xraykit. Put its bin folder on PATH, or name the prefix under "
                       "which it is installed with -Dxraykit:root=PREFIX.")
     FlagTable(found.runtime).check_switch(words)
-    answer("language", *project.languages(source_root))
+    languages = project.Languages(source_root)
+    answer("language", *languages.instrumented)
+    if words and "cpp" in languages.enabled and "cpp" not in languages.instrumented:
+        answer("warning", "the line that uses xraykit names only 'c', so C code that is linked with C++ will "
+               "lack its runtime. Enable 'cpp' before that line, and give it language: ['c', 'cpp'].")
     if "xray" in words or settings["build_trace_file"]:
         if not sys.platform.startswith("linux"):
             raise Problem("xraykit runs only on Linux. Configure with SANITIZER=off here.")

@@ -51,14 +51,17 @@ def up_to_closing(tokens: list[str], start: int) -> list[str]:
     return []
 
 
-def languages(root: Path) -> list[str]:
-    """A C project built with CC=clang must not be held to the g++ that it never uses."""
-    for functions in ({"add_project_dependencies"}, {"project", "add_languages"}):
-        words = {token for call in calls(root, functions) for token in call}
-        named = [language for language in ("c", "cpp") if f"'{language}'" in words]
-        if named:
-            return named
-    return ["c", "cpp"]
+class Languages:
+    def __init__(self, root: Path) -> None:
+        self.enabled = self._named_in(calls(root, {"project", "add_languages"}))
+        lines = (call for call in calls(root, {"add_project_dependencies"}) if "xraykit" in "".join(call))
+        # A C project built with CC=clang must not be held to the g++ that it never uses.
+        self.instrumented = self._named_in(lines) or self.enabled or ["c", "cpp"]
+
+    @staticmethod
+    def _named_in(found: Iterator[list[str]]) -> list[str]:
+        words = {token for call in found for token in call}
+        return [language for language in ("c", "cpp") if f"'{language}'" in words]
 
 
 class TestSetups:

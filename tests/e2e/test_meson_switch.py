@@ -110,6 +110,16 @@ def test_compilers_that_take_different_flags_are_refused(project):
     assert "Set CC and CXX" in project.setup(SANITIZER="xray", CC=tools.CLANG, status=1).stdout
 
 
+def test_a_line_that_misses_a_late_cpp_gets_advice(project):
+    project.small("add_languages('cpp', native: false)")
+    assert "language: ['c', 'cpp']" in project.setup(SANITIZER="xray").stdout
+
+
+def test_an_installed_cmake_package_does_not_stand_in_for_the_subproject(project):
+    project.setup(f"--cmake-prefix-path={tools.PREFIX}", SANITIZER="xray")
+    assert is_instrumented(project)
+
+
 FAULTS = """
 #include <stdlib.h>
 int fault(int offset) {
