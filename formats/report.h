@@ -29,6 +29,7 @@ inline constexpr std::string_view kAccountJson = "account.json";
 inline constexpr std::string_view kStacks = "stacks.txt";
 inline constexpr std::string_view kTrace = "trace.json.gz";
 inline constexpr std::string_view kTimeTrace = "time-trace.json";
+inline constexpr std::string_view kPageScript = "page.js";  // Only where index.html had no room.
 inline constexpr std::string_view kProfile = "profile.json.gz";
 
 // The "format" member of a profile. Its bulk is arrays of numbers, with times in nanoseconds:

@@ -25,3 +25,8 @@ xraykit_require(libiberty "${IBERTY}")
 
 find_path(PROTOZERO protozero/pbf_writer.hpp)
 xraykit_require(protozero "${PROTOZERO}")
+
+find_path(XRAYKIT_D3_DIR d3-zoom/dist/d3-zoom.min.js PATHS /usr/share/nodejs NO_CMAKE_FIND_ROOT_PATH
+          DOC "The folder that holds the d3-* modules")
+find_path(D3_ARRAY d3-array.min.js PATHS "${XRAYKIT_D3_DIR}/d3-array/dist" NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+xraykit_require("d3-zoom and d3-array" "${D3_ARRAY}")

@@ -1,4 +1,4 @@
-# Joins web/ and the system's d3 modules into one page, and compiles that into `target` as kPageShell.
+# Joins web/ and the d3 modules in XRAYKIT_D3_DIR into one page, compiled into `target` as kPageShell.
 function(xraykit_embed_page target)
   # Each list is in order of dependence.
   set(d3_modules array color dispatch ease interpolate selection timer drag transition zoom)
@@ -6,8 +6,6 @@ function(xraykit_embed_page target)
   set(scripts dom format payload route run call_paths scope histogram links table bar_painter bar_chart flame_graph
               timeline stacks cards function_table test_table function_panel overview app)
 
-  find_path(XRAYKIT_D3_DIR d3-zoom/dist/d3-zoom.min.js PATHS /usr/share/nodejs
-            DOC "The folder that holds the d3-* modules" NO_CMAKE_FIND_ROOT_PATH)
   xraykit_require(d3-zoom "${XRAYKIT_D3_DIR}")
   set(web "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/web")
   list(TRANSFORM d3_modules REPLACE ".+" "${XRAYKIT_D3_DIR}/d3-\\0/dist/d3-\\0.min.js")

@@ -15,7 +15,6 @@ namespace {
 
 // Tests' data goes into the page itself up to this size, and up to twice that for tests that went wrong.
 constexpr size_t kEmbeddedBytes = size_t{3} << 20;
-constexpr std::string_view kTestScript = "page.js";
 
 }  // namespace
 
@@ -33,7 +32,7 @@ void Page::add_test(const Test& test, const Profile& profile, std::span<const Fu
     reach_.add(test.directory, rows, run_functions);
     if (embed_if_room(test, script)) return;
   }
-  Output out(report_ / test.directory / kTestScript, Output::Placement::kDirect);
+  Output out(report_ / test.directory / formats::report::kPageScript, Output::Placement::kDirect);
   out.write(script);
   out.commit();
 }

@@ -17,6 +17,7 @@ namespace {
 
 constexpr size_t kMostStacks = 32;   // For each test.
 constexpr size_t kMostFrames = 200;  // For each stack, counting direct recursion once.
+constexpr size_t kLongestName = 4000;
 
 // Innermost first.
 std::string stack_json(const OpenStack& stack) {
@@ -41,13 +42,18 @@ std::string page_test_json(Test test, const FunctionTable& functions) {
                      stacks.size() - shown.size());
 }
 
+// Template metaprograms make names of megabytes, and a browser's strings have a limit.
+std::string name_json(std::string_view name) {
+  return json_string(ellipsized(valid_utf8(name), kLongestName));
+}
+
 std::string functions_json(const FunctionTable& functions) {
   std::vector<std::string> rows(functions.size());
   parallel_for(rows.size(), [&](size_t id, unsigned) {
     const Function& function = functions[static_cast<FunctionId>(id)];
     rows[id] =
-        fmt::format(R"([{},{},{},{},{},"{}"])", json_string(function.name), json_string(short_name(function)),
-                    json_string(group_name(function)), json_string(function.file), function.line,
+        fmt::format(R"([{},{},{},{},{},"{}"])", name_json(function.name), name_json(short_name(function)),
+                    name_json(group_name(function)), json_string(function.file), function.line,
                     is_library(function) ? "library" : kind_name(function.kind));
   });
   return json_array(rows, std::identity());
