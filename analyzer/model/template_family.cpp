@@ -33,16 +33,20 @@ size_t end_of_list(std::string_view name, size_t at) {
 
 std::string template_family(std::string_view name, std::string_view filler) {
   std::string family;
+  append_template_family(family, name, filler);
+  return family;
+}
+
+void append_template_family(std::string& to, std::string_view name, std::string_view filler) {
   for (size_t at = 0; at < name.size();) {
     const size_t angle = std::min(name.find('<', at), name.size());
     const size_t symbol = angle < name.size() ? operator_length(name, angle) : 0;
-    family += name.substr(at, angle + symbol - at);
+    to += name.substr(at, angle + symbol - at);
     at = angle + symbol;
     if (symbol != 0 || at == name.size()) continue;
-    family += filler;
+    to += filler;
     at = end_of_list(name, at);
   }
-  return family;
 }
 
 }  // namespace xraykit

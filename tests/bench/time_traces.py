@@ -1,6 +1,5 @@
 """build-trace, and time traces as input, beside a bare simdjson parse of the same files."""
 
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -31,10 +30,10 @@ def fill(folder: Path, trace: bytes, megabytes: int) -> int:
     """Copies a real trace. As in a real build, some templates are each file's own and most are shared."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    parts = re.split(rb"(?<=Own|_ite)", trace)
     files = max(1, (megabytes << 20) // len(trace))
     for number in range(files):
-        (folder / f"unit{number}.json").write_bytes((b"%d" % number).join(parts))
+        own = trace.replace(b"Own", b"O%02X" % (number % 256)).replace(b"_Executor", b"_Ex%06d" % number)
+        (folder / f"unit{number}.json").write_bytes(own)
     return files
 
 

@@ -72,12 +72,11 @@ std::optional<double> number_of(dom::element value) {
   return failure == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
-// An id that is no small number, such as a thread's name, is hashed into one.
-uint32_t id_of(const std::optional<dom::element>& value) {
-  if (!value) return 0;
-  const double number = number_of(*value).value_or(-1);
-  if (number >= 0 && number <= UINT32_MAX) return static_cast<uint32_t>(number);
-  return std::hash<std::string>()(simdjson::minify(*value)) & 0x3fffffff;
+// What pairs an async beginning with its end: a number, or any text.
+uint32_t pair_id(const std::optional<dom::element>& value) {
+  uint64_t id = 0;
+  if (value && value->get(id)) id = std::hash<std::string>()(simdjson::minify(*value));
+  return static_cast<uint32_t>(id);
 }
 
 }  // namespace
@@ -134,8 +133,21 @@ class TraceFileParser::Implementation {
       return whole * kScale;
     const std::optional<double> number = value ? number_of(*value) : std::nullopt;
     if (number && std::abs(*number) < kLatestMicrosecond) return std::llround(*number * kScale);
-    throw Error("'{}' has an event whose \"{}\" is {}; it must be a number of microseconds", path_->native(),
-                key, value ? printable(simdjson::minify(*value).substr(0, 40)) : "missing");
+    throw bad_value(value, key, "a number of microseconds");
+  }
+
+  uint32_t id_of(const std::optional<dom::element>& value, std::string_view key) const {
+    uint64_t whole = 0;
+    if (!value || !value->get(whole)) return static_cast<uint32_t>(whole);
+    const double number = number_of(*value).value_or(-1);
+    if (number >= 0 && number <= UINT32_MAX) return static_cast<uint32_t>(number);
+    throw bad_value(value, key, "a whole number");
+  }
+
+  Error bad_value(const std::optional<dom::element>& value, std::string_view key,
+                  std::string_view wanted) const {
+    return Error("'{}' has an event whose \"{}\" is {}; it must be {}", path_->native(), key,
+                 value ? printable(simdjson::minify(*value).substr(0, 40)) : "missing", wanted);
   }
 
   uint32_t name_id(std::string_view name) {
@@ -146,7 +158,7 @@ class TraceFileParser::Implementation {
   }
 
   uint32_t track_id(const Fields& fields) {
-    const uint32_t pid = id_of(fields.pid), tid = id_of(fields.tid);
+    const uint32_t pid = id_of(fields.pid, "pid"), tid = id_of(fields.tid, "tid");
     const auto [entry, added] =
         track_ids_.try_emplace({pid, tid}, static_cast<uint32_t>(file_.tracks.size()));
     if (added) file_.tracks.push_back({pid, tid});
@@ -208,7 +220,7 @@ class TraceFileParser::Implementation {
 
   PairKey pair_key(const Fields& fields) {
     if (fields.phase == "B" || fields.phase == "E") return {track_id(fields), UINT32_MAX, 0};
-    return {track_id(fields), name_id(fields.name), id_of(fields.id)};
+    return {track_id(fields), name_id(fields.name), pair_id(fields.id)};
   }
 
   void add_end(const Fields& fields) {
@@ -224,7 +236,7 @@ class TraceFileParser::Implementation {
 
   void add_metadata(const Fields& fields) {
     if (fields.name == "process_name") {
-      file_.process_names[id_of(fields.pid)] = fields.text_argument("name");
+      file_.process_names[id_of(fields.pid, "pid")] = fields.text_argument("name");
       file_.made_by_us |= fields.argument(formats::kProducerKey).has_value();
     } else if (fields.name == "thread_name") {
       const uint32_t track = track_id(fields);

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "model/clock.h"
+#include "model/timeline.h"
 #include "support/text.h"
-#include "write/time_trace.h"
 
 namespace xraykit {
 namespace {
@@ -12,6 +12,7 @@ namespace {
 constexpr uint32_t kPid = 1;
 constexpr size_t kLongestDetail = 2000;
 constexpr uint64_t kTextBytesPerSpan = 160;  // On average.
+constexpr uint64_t kSpareSpans = 1000;       // So that a small budget is not fitted at every span.
 constexpr uint64_t kLongestPause = 5 * kNanosecondsPerSecond;
 constexpr std::string_view kVerbs[] = {"Compile", "Link", "Run"};  // By BuildJob::Kind.
 
@@ -49,8 +50,10 @@ std::vector<Placed> place_jobs(std::span<const BuildJob> jobs, std::span<const s
 BuildTimeline::BuildTimeline(size_t jobs, uint64_t granularity_ns, uint64_t most_spans)
     : granularity_(granularity_ns),
       most_spans_(std::min<uint64_t>(most_spans - std::min<uint64_t>(jobs, most_spans), UINT32_MAX)),
-      spans_(jobs),
-      shortest_(granularity_ns) {}
+      shortest_(granularity_ns) {
+  // Untouched, this costs nothing, whereas growing would hold two copies.
+  text_.reserve(2 * std::min(most_bytes(), kViewerLimits.max_events * kTextBytesPerSpan));
+}
 
 void BuildTimeline::add(size_t index, const BuildJob& job, const TraceFile& trace) {
   // Ninja's clock is known only to a few milliseconds, so the trace is pushed inside its step.
@@ -60,55 +63,65 @@ void BuildTimeline::add(size_t index, const BuildJob& job, const TraceFile& trac
   for (size_t i = 0; i < trace.spans.size(); ++i) {
     const TraceFile::Event& span = trace.spans[i];
     if (static_cast<uint64_t>(span.end - span.start) < shortest_ || span.start < 0) continue;
-    const std::string& name = trace.names[span.name];
-    Kept& kept = spans_[index].emplace_back(
-        Kept{trace.interval(i), name + ellipsized(trace.detail(span), kLongestDetail)});
-    kept.interval.start += offset;
-    kept.interval.end += offset;
-    kept.interval.item = static_cast<uint32_t>(name.size());
-    held_bytes_ += kept.text.size();
-    if (++held_ > most_spans_ * 3 / 2 + 1000 ||
-        held_bytes_ > (most_spans_ + 1000) * kTextBytesPerSpan * 3 / 2)
+    Interval interval = trace.interval(i);
+    interval.start += offset;
+    interval.end += offset;
+    const std::string_view name = trace.names[span.name], detail = trace.detail(span);
+    const size_t at = text_.size();
+    text_.append(name).append(
+        detail.size() <= kLongestDetail ? detail : std::string_view(ellipsized(detail, kLongestDetail)));
+    spans_.push_back(
+        {interval, index, at, static_cast<uint32_t>(name.size()), static_cast<uint32_t>(text_.size() - at)});
+    if (spans_.size() > (most_spans_ + kSpareSpans) * 3 / 2 || text_.size() > most_bytes() * 3 / 2)
       fit_budget();
   }
 }
 
+uint64_t BuildTimeline::most_bytes() const { return (most_spans_ + kSpareSpans) * kTextBytesPerSpan; }
+
 // Spans of one length stay or go together, so the result does not depend on the order of the traces.
 void BuildTimeline::fit_budget() {
-  std::vector<std::pair<uint64_t, size_t>> lengths_and_sizes;
-  for (const std::vector<Kept>& spans : spans_)
-    for (const Kept& kept : spans) lengths_and_sizes.emplace_back(kept.interval.length(), kept.text.size());
-  std::ranges::sort(lengths_and_sizes, std::greater());
-  held_ = held_bytes_ = 0;
+  if (spans_.size() <= most_spans_ && text_.size() <= most_bytes()) return;
+  std::vector<std::pair<uint64_t, uint32_t>> lengths_and_sizes;
+  lengths_and_sizes.reserve(spans_.size());
+  for (const Kept& kept : spans_) lengths_and_sizes.emplace_back(kept.interval.length(), kept.text_size);
+  std::ranges::sort(lengths_and_sizes, std::greater(), [](const auto& pair) { return pair.first; });
+  uint64_t count = 0, bytes = 0;
   for (const auto& [length, size] : lengths_and_sizes) {
-    if (++held_ <= most_spans_ && (held_bytes_ += size) <= (most_spans_ + 1000) * kTextBytesPerSpan) continue;
+    if (++count <= most_spans_ && (bytes += size) <= most_bytes()) continue;
     shortest_ = length + 1;
     break;
   }
-  for (std::vector<Kept>& spans : spans_)
-    if (std::erase_if(spans, [&](const Kept& kept) { return kept.interval.length() < shortest_; }) != 0)
-      spans.shrink_to_fit();
+  std::erase_if(spans_, [&](const Kept& kept) { return kept.interval.length() < shortest_; });
+  size_t used = 0;
+  for (Kept& kept : spans_) {
+    std::char_traits<char>::move(text_.data() + used, text_.data() + kept.text_at, kept.text_size);
+    kept.text_at = used;
+    used += kept.text_size;
+  }
+  text_.resize(used);
 }
 
-void BuildTimeline::write_spans(size_t job, uint32_t lane, uint64_t start, TimeTraceWriter& writer) const {
+void BuildTimeline::write_spans(size_t job, TimeTraceWriter::Track lane, uint64_t start,
+                                TimeTraceWriter& writer) const {
   std::vector<Interval> intervals;
-  for (const Kept& kept : spans_[job]) {
-    intervals.push_back(kept.interval);
-    intervals.back().item = static_cast<uint32_t>(intervals.size() - 1);
-  }
+  for (auto kept = std::ranges::lower_bound(spans_, job, {}, &Kept::job);
+       kept != spans_.end() && kept->job == job; ++kept)
+    intervals.emplace_back(kept->interval).item = static_cast<uint32_t>(kept - spans_.begin());
   nest(intervals);
-  for (const Interval& interval : intervals) {
-    const Kept& kept = spans_[job][interval.item];
-    const std::string_view text = kept.text;
-    writer.span({kPid, lane}, interval.depth + 1, start + static_cast<uint64_t>(interval.start),
-                start + static_cast<uint64_t>(interval.end), text.substr(0, kept.interval.item),
-                text.substr(kept.interval.item));
+  for (const Interval& each : intervals) {
+    const Kept& kept = spans_[each.item];
+    const std::string_view text(text_.data() + kept.text_at, kept.text_size);
+    writer.span(lane, each.depth + 1, start + static_cast<uint64_t>(each.start),
+                start + static_cast<uint64_t>(each.end), text.substr(0, kept.name_size),
+                text.substr(kept.name_size));
   }
 }
 
 Notes BuildTimeline::write(std::span<const BuildJob> jobs, std::span<const std::string> labels,
                            std::span<const NameTotal> totals, Output& output) {
   fit_budget();
+  std::ranges::sort(spans_, {}, &Kept::job);
   const std::vector<Placed> placed = place_jobs(jobs, labels);
   TimeTraceWriter writer(output);
   uint32_t lanes = 0;
@@ -118,7 +131,7 @@ Notes BuildTimeline::write(std::span<const BuildJob> jobs, std::span<const std::
     if (pause != 0)
       writer.instant({kPid, lane}, start, fmt::format("{} idle, cut out", human_duration(pause)));
     writer.span({kPid, lane}, 0, start, start + jobs[index].duration, name, labels[index]);
-    write_spans(index, lane, start, writer);
+    write_spans(index, {kPid, lane}, start, writer);
     writer.close_spans(0);
     lanes = std::max(lanes, lane);
   }

@@ -9,11 +9,9 @@
 #include "model/notes.h"
 #include "read/build_tree/build_tree.h"
 #include "read/time_trace/trace_file.h"
-#include "support/output.h"
+#include "write/time_trace.h"
 
 namespace xraykit {
-
-class TimeTraceWriter;
 
 // A whole build as one time trace: a lane for each parallel job, with each compiler's spans inside its job.
 // It holds the longest spans that fit a budget, so its memory does not follow the size of the build.
@@ -30,19 +28,23 @@ class BuildTimeline {
 
  private:
   struct Kept {
-    Interval interval;  // From the start of its job; `item` is the length of the name.
-    std::string text;   // The name, then the detail.
+    Interval interval;  // From the start of its job.
+    size_t job;
+    size_t text_at;  // Its name, then its detail.
+    uint32_t name_size;
+    uint32_t text_size;
   };
 
+  uint64_t most_bytes() const;
   void fit_budget();
-  void write_spans(size_t job, uint32_t lane, uint64_t start, TimeTraceWriter& writer) const;
+  void write_spans(size_t job, TimeTraceWriter::Track lane, uint64_t start, TimeTraceWriter& writer) const;
 
   const uint64_t granularity_;
   const uint64_t most_spans_;
   std::mutex mutex_;
-  std::vector<std::vector<Kept>> spans_;  // By job.
-  uint64_t shortest_;                     // Rises from the granularity as the budget is used up.
-  uint64_t held_ = 0, held_bytes_ = 0;
+  std::vector<Kept> spans_;
+  std::string text_;
+  uint64_t shortest_;  // Rises from the granularity as the budget is used up.
 };
 
 }  // namespace xraykit

@@ -10,10 +10,14 @@
 #include "report/build_trace/header_costs.h"
 #include "support/error.h"
 #include "support/parallel.h"
+#include "support/text.h"
 #include "symbols/demangle.h"
 
 namespace xraykit {
 namespace {
+
+constexpr size_t kTemplateSlots = size_t{1} << 22;
+constexpr size_t kFamilySlots = size_t{1} << 19;
 
 // Demangling is slow, and most functions are compiled in many files.
 class FunctionFamilies {
@@ -62,10 +66,10 @@ class Tally {
   Tally(const BuildTraceRequest& request, size_t jobs)
       : files_(jobs),
         headers_(request.project_root),
-        templates_(request.places),
-        template_families_(request.places),
-        functions_(request.places),
-        function_families_(request.places) {}
+        templates_(request.places, kTemplateSlots),
+        template_families_(request.places, kFamilySlots),
+        functions_(request.places, 0),
+        function_families_(request.places, kFamilySlots) {}
 
   void add(size_t index, const BuildJob& job, const TraceFile& trace, unsigned worker) {
     const TraceDigest digest(trace);
@@ -107,6 +111,12 @@ class Tally {
       file.object = paths.shorten(job.output);
       file.total = job.duration;
     }
+    if (const uint64_t lost = std::max(
+            {templates_.uncertainty(), template_families_.uncertainty(), function_families_.uncertainty()}))
+      summary.notes.add(
+          {"rankings_inexact", fmt::format("the build has too many names to hold, so a template or a family "
+                                           "may lack up to {}; trace it at a coarser granularity",
+                                           human_duration(lost))});
     sort_totals(summary.other_steps);
     std::ranges::stable_sort(summary.files, std::greater(), &BuildSummary::File::total);
     return summary;

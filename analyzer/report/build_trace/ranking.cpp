@@ -1,11 +1,36 @@
 #include "report/build_trace/ranking.h"
 
+#include <algorithm>
+
 namespace xraykit {
+namespace {
+
+constexpr float kLoadFactor = 0.8F;
+
+}  // namespace
+
+Ranking::Ranking(size_t places, size_t slots)
+    : places_(places), most_in_part_(std::max(slots / kParts / 4 * 3, 4 * std::min(places, SIZE_MAX / 4))) {
+  for (Part& part : parts_) part.sums.max_load_factor(kLoadFactor);
+}
+
+void Ranking::forget_lesser_half(Part& part) {
+  std::vector<std::pair<uint64_t, uint64_t>> order;
+  for (const auto& [hash, sum] : part.sums) order.emplace_back(sum.time, hash);
+  const auto middle = order.begin() + std::ssize(order) / 2;
+  std::ranges::nth_element(order, middle);
+  std::for_each(order.begin(), middle, [&](const auto& lesser) { part.sums.erase(lesser.second); });
+  part.uncertainty += middle->first;
+}
+
+uint64_t Ranking::uncertainty() const {
+  return std::ranges::max_element(parts_, {}, &Part::uncertainty)->uncertainty;
+}
 
 void Ranking::add(const Item& item) {
-  auto& part = sums_[(item.hash >> 32) % sums_.size()];
-  if (part.empty()) part.max_load_factor(0.9F);
-  Sum& sum = part[item.hash];
+  Part& part = parts_[(item.hash >> 32) % parts_.size()];
+  if (part.sums.size() == most_in_part_) forget_lesser_half(part);
+  Sum& sum = part.sums[item.hash];
   sum.time += item.time;
   ++sum.count;
   promote(item, sum.time - item.time, sum);

@@ -26,7 +26,9 @@ class Ranking {
     uint64_t time;
   };
 
-  explicit Ranking(size_t places) : places_(places) {}  // At least one.
+  // Holds up to `slots` names, a power of two, at 32 bytes each. Past that it forgets those with the least
+  // time.
+  Ranking(size_t places, size_t slots);
 
   void add(const Item& item);
   bool might_lead(uint64_t time) const {
@@ -36,17 +38,28 @@ class Ranking {
   void add_only(const Item& item) { promote(item, 0, {item.time, 1}); }
 
   std::vector<NameTotal> leaders() const;
+  // The most that a leader can have lost by being forgotten; zero while the sums are exact.
+  uint64_t uncertainty() const;
 
  private:
+  static constexpr size_t kParts = 16;
+
   struct Sum {
     uint64_t time = 0;
     uint64_t count = 0;
   };
 
+  struct Part {
+    tsl::robin_map<uint64_t, Sum> sums;
+    uint64_t uncertainty = 0;
+  };
+
+  void forget_lesser_half(Part& part);
   void promote(const Item& item, uint64_t earlier_time, Sum sum);
 
   size_t places_;
-  std::array<tsl::robin_map<uint64_t, Sum>, 16> sums_;          // In parts, which grow one at a time.
+  size_t most_in_part_;
+  std::array<Part, kParts> parts_;  // They grow one at a time, which keeps the peak low.
   std::map<std::pair<uint64_t, uint64_t>, NameTotal> leaders_;  // By time, then hash.
 };
 

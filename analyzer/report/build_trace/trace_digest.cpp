@@ -89,13 +89,19 @@ void TraceDigest::add_passes(const TraceFile& trace) {
 }
 
 void TraceDigest::add_templates(const TraceFile& trace) {
+  const std::vector<Interval> intervals = nested_spans(trace, {"InstantiateClass", "InstantiateFunction"});
+  std::vector<size_t> edges = {0};
+  for (const Interval& interval : intervals) {
+    templates.emplace_back(trace.detail(trace.spans[interval.item]), interval.length());
+    append_template_family(families_, templates.back().name);
+    edges.push_back(families_.size());
+  }
   std::vector<uint64_t> enclosing;
   tsl::robin_map<uint64_t, uint32_t> open_by_family;
-  for (const Interval& interval : nested_spans(trace, {"InstantiateClass", "InstantiateFunction"})) {
-    const std::string_view name = trace.detail(trace.spans[interval.item]);
-    templates.emplace_back(name, interval.length());
-    Ranking::Item& family =
-        template_families.emplace_back(families_.emplace_back(template_family(name)), interval.length());
+  for (size_t i = 0; i < intervals.size(); ++i) {
+    const Interval& interval = intervals[i];
+    Ranking::Item& family = template_families.emplace_back(
+        std::string_view(families_).substr(edges[i], edges[i + 1] - edges[i]), interval.length());
     for (; enclosing.size() > interval.depth; enclosing.pop_back()) --open_by_family[enclosing.back()];
     if (open_by_family[family.hash]++ != 0) family.time = 0;
     enclosing.push_back(family.hash);

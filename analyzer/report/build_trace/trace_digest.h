@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <string>
 #include <vector>
 
@@ -36,7 +35,7 @@ struct TraceDigest {
   void add_templates(const TraceFile& trace);
   void add_functions(const TraceFile& trace);
 
-  std::deque<std::string> families_;
+  std::string families_;  // End to end.
 };
 
 }  // namespace xraykit

@@ -13,7 +13,7 @@ using namespace xraykit;
 TEST_CASE("a ranking has the leaders that a full count has") {
   std::mt19937 random(3);
   for (const size_t places : {1, 5, 1000}) {
-    Ranking ranking(places);
+    Ranking ranking(places, 1024);
     std::map<std::string, NameTotal> all;
     for (int i = 0; i < 5000; ++i) {
       const std::string name = std::to_string(random() % 300);
@@ -29,6 +29,18 @@ TEST_CASE("a ranking has the leaders that a full count has") {
       return a.name == b.name && a.count == b.count && a.total_ns == b.total_ns;
     }));
   }
+}
+
+TEST_CASE("a ranking with too many names says how much its leaders may lack") {
+  Ranking ranking(1, 256);
+  for (uint64_t i = 0; i < 10'000; ++i) {
+    ranking.add({std::to_string(i), 10 + i % 5});
+    if (i % 500 == 0) ranking.add({"heavy", i == 0 ? 1U : 1000U});
+  }
+  const NameTotal leader = ranking.leaders().at(0);
+  CHECK(leader.name == "heavy");
+  CHECK(leader.total_ns == 19'000);
+  CHECK(ranking.uncertainty() >= 1);
 }
 
 TEST_CASE("Ninja's steps are placed in their own runs, in whatever order the log has them") {
