@@ -17,7 +17,10 @@ constexpr size_t kMostParked = 1 << 17;
 bool is_near(uintptr_t a, uintptr_t b) { return (a > b ? a - b : b - a) < kNear; }
 
 void set_floor(Thread& thread, uintptr_t slot) {
-  thread.floor = thread.owns(slot) ? thread.stack.begin : slot - kNear;
+  if (thread.doubted_entries != 0) --thread.doubted_entries;
+  thread.floor = thread.doubted_entries != 0 ? UINTPTR_MAX
+                 : thread.owns(slot)         ? thread.stack.begin
+                                             : slot - kNear;
 }
 
 // Pops the frames above `survivor`, remembering them in case they belong to a fiber.
@@ -94,8 +97,16 @@ const Frame* portable_survivor(Thread& thread, const Call& call) {
   return frame;
 }
 
+// Whatever was called after an unwind has overwritten the slot of the outermost frame that it left.
+const Frame* below_overwritten_frames(const Thread& thread) {
+  constexpr size_t kMostChecked = 256;
+  for (const Frame* frame = thread.top - std::min(thread.depth(), kMostChecked); frame != thread.top; ++frame)
+    if (thread.owns(frame[1].slot) && !is_intact(frame[1])) return frame;
+  return thread.top;
+}
+
 const Frame* own_survivor(Thread& thread, uintptr_t slot) {
-  const Frame* frame = thread.top;
+  const Frame* frame = thread.doubted_entries != 0 ? below_overwritten_frames(thread) : thread.top;
   while (frame != thread.frames && (!thread.owns(frame->slot) || frame->slot <= slot || !is_intact(*frame)))
     --frame;
   return frame;
@@ -209,6 +220,13 @@ void leave_after_realigning(Thread& thread, const Call& call) {
   while (last_span != thread.top && last_span[1].has(Frame::kNamedSpan)) ++last_span;
   park_above(thread, last_span);
   leave_under_spans(thread, frame, call.hook);
+}
+
+void expect_unwind(Thread& thread) {
+  constexpr uint32_t kCallsDuringUnwind = 32;  // Destructors run before it is over.
+  is_on_signal_stack(thread);
+  thread.doubted_entries = kCallsDuringUnwind;
+  thread.floor = UINTPTR_MAX;
 }
 
 void unwind_below(Thread& thread, uintptr_t slot) {

@@ -51,6 +51,8 @@ inline bool is_plainly_nested(const Thread& thread, uintptr_t slot) {
 void enter_after_realigning(Thread& thread, const Call& call);
 // For an exit that is not plainly the top frame's.
 void leave_after_realigning(Thread& thread, const Call& call);
+// Before a throw or a longjmp, which may leave frames that still look alive from further down the stack.
+void expect_unwind(Thread& thread);
 // Closes the frames that an exception left, given the slot of a call made by the function that caught it.
 void unwind_below(Thread& thread, uintptr_t slot);
 void unwind_to(Thread& thread, const Frame* survivor);

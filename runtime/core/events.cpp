@@ -54,8 +54,14 @@ void on_import(Import import, uintptr_t slot, uint64_t first_argument, uint64_t 
     case Import::kExec:
       note_ending(Ending::kExec);
       break;
+    case Import::kUnwind:
+      if (const Gate gate(slot); gate.thread() != nullptr) expect_unwind(*gate.thread());
+      break;
     case Import::kBeginCatch:
-      if (const Gate gate(slot); gate.thread() != nullptr) unwind_below(*gate.thread(), slot);
+      if (const Gate gate(slot); gate.thread() != nullptr) {
+        gate.thread()->doubted_entries = 0;
+        unwind_below(*gate.thread(), slot);
+      }
       break;
     case Import::kAbort:
       // The last chance to note the time and the thread's name.

@@ -45,6 +45,7 @@ struct alignas(64) Thread {
   uintptr_t handle;  // Its pthread_t.
   Range stack, signal_stack;
   Table<ParkedFrame> parked;
+  uint32_t doubted_entries;  // After a throw or jump: for how many more calls every frame is checked.
 
   // A signal handler that interrupts a hook gets a Thread of its own, so neither sees the other half done.
   Thread *inner, *outer;

@@ -29,12 +29,17 @@ constexpr Watched kWatched[] = {
     {"execvp", Import::kExec},
     {"execvpe", Import::kExec},
     {"fexecve", Import::kExec},
+    {"longjmp", Import::kUnwind},
+    {"_longjmp", Import::kUnwind},
+    {"siglongjmp", Import::kUnwind},
+    {"__longjmp_chk", Import::kUnwind},
+    {"__cxa_throw", Import::kUnwind},
     {"__cxa_begin_catch", Import::kBeginCatch},
     {"abort", Import::kAbort},
     {"__assert_fail", Import::kAbort},
     {"raise", Import::kAbort},
 };
-constexpr size_t kStubs = 16, kStubSize = 16;
+constexpr size_t kStubs = 21, kStubSize = 16;
 static_assert(sizeof kWatched / sizeof *kWatched == kStubs);
 
 void* g_targets[kStubs];
@@ -47,7 +52,7 @@ asm(R"(
 .p2align 4
 xraykit_import_stubs:
   .cfi_startproc
-  .irp index, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+  .irp index, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20
     .p2align 4
     mov $\index, %r11d
     jmp 1f
@@ -76,7 +81,7 @@ asm(R"(
 .p2align 4
 xraykit_import_stubs:
   .cfi_startproc
-  .irp index, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+  .irp index, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20
     .p2align 4
     hint 34
     mov x16, \index

@@ -1,8 +1,9 @@
 // xray-fdr: a ring of the last calls. The ring is the mapped log itself, so a kill leaves it readable; a
-// clean end rewrites it oldest first and without gaps, as llvm-xray needs.
+// clean end rewrites it as llvm-xray needs it.
 #include <algorithm>
 
 #include "runtime/core/process.h"
+#include "runtime/xray/fdr_flush.h"
 #include "runtime/xray/handlers.h"
 #include "runtime/xray/stream_sink.h"
 
@@ -131,7 +132,7 @@ class FdrMode final : public LogSink {
 
   void flush(std::string_view ending) override {
     if (!is_open_) return;
-    LogFile::replace_with(file_, [](Buffer previous) { return fdr_mode().next_buffer(previous); });
+    LogFile::replace_with(file_, [](const File& output) { return write_fdr_log(fdr_mode(), output); });
     log_.close(ending);
     is_open_ = false;
   }

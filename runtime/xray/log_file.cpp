@@ -119,16 +119,14 @@ void LogFile::close(std::string_view ending) {
   has_companion_ = false;
 }
 
-void LogFile::replace_with(GrowingFile& file, BufferIterator buffers) {
+void LogFile::replace_with(GrowingFile& file, bool (*write)(const File& output)) {
   static Path staged;
   if (file.path().empty()) return file.close();
   // Hidden, so that nothing takes it for a second log.
   const std::string_view name = after_last(file.path(), '/');
   staged.clear() << first(file.path(), file.path().view().size() - name.size()) << '.' << name;
   const File output(staged.c_str(), O_WRONLY | O_CREAT | O_EXCL);
-  bool written = static_cast<bool>(output);
-  for (Buffer buffer = buffers({}); written && buffer.data != nullptr; buffer = buffers(buffer))
-    written = output.write({static_cast<const char*>(buffer.data), buffer.size});
+  const bool written = output && write(output);
   file.close();
   if (!written || !rename_file(staged.c_str(), file.path().c_str())) remove_file(staged.c_str());
 }

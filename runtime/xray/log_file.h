@@ -3,7 +3,6 @@
 
 #include "formats/xray_log.h"
 #include "runtime/base/growing_file.h"
-#include "runtime/xray/abi.h"
 #include "runtime/xray/function_ids.h"
 
 namespace xraykit::runtime {
@@ -22,8 +21,8 @@ class LogFile {
   // Ends the companion. `ending` is "exit", "exec", or empty if the process goes on.
   void close(std::string_view ending);
 
-  // Closes `file` and puts the buffers in its place; it stays as it is if they cannot be written.
-  static void replace_with(GrowingFile& file, BufferIterator buffers);
+  // Closes `file` and puts what `write` writes in its place. If that fails, it stays as it is.
+  static void replace_with(GrowingFile& file, bool (*write)(const File& output));
 
  private:
   template <typename... Fields>

@@ -173,7 +173,7 @@ class ProfilingMode final : public Recorder, public Mode {
       // What LLVM's format cannot hold stays a recording, which loses nothing.
       if (profile_ != nullptr && whole_)
         LogFile::replace_with(g_store.file,
-                              [](Buffer previous) { return profiling_mode().next_buffer(previous); });
+                              [](const File& output) { return output.write({profile_, size_}); });
       else
         g_store.file.close();
       log_.close(ending);
@@ -183,8 +183,8 @@ class ProfilingMode final : public Recorder, public Mode {
   }
 
   LogFile log_;
-  char* profile_ = nullptr;
-  uint64_t size_ = 0;
+  static inline char* profile_ = nullptr;
+  static inline uint64_t size_ = 0;
   bool in_memory_ = false, whole_ = false;
 };
 

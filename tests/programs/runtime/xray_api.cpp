@@ -10,7 +10,7 @@
 #include <thread>
 
 #define TRACED [[clang::xray_always_instrument]] __attribute__((noinline))
-#define SHOW(expression) std::printf(#expression " = %ld\n", static_cast<long>(expression))
+#define SHOW(expression) std::printf("%s = %ld\n", #expression, static_cast<long>(expression))
 
 static volatile int sink;
 
