@@ -6,7 +6,6 @@ function(xraykit_embed_page target)
   set(scripts dom format payload route run call_paths scope histogram links table bar_painter bar_chart flame_graph
               timeline stacks cards function_table test_table function_panel overview app)
 
-  xraykit_require(d3-zoom "${XRAYKIT_D3_DIR}")
   set(web "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/web")
   list(TRANSFORM d3_modules REPLACE ".+" "${XRAYKIT_D3_DIR}/d3-\\0/dist/d3-\\0.min.js")
   list(TRANSFORM styles REPLACE ".+" "${web}/\\0.css")
