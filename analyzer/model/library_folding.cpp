@@ -8,33 +8,38 @@ namespace xraykit {
 namespace {
 
 // Matched anywhere in "/FILE/", so that they hold for vendored copies too.
-constexpr std::string_view kLibraryPaths[] = {
-    // Standard libraries and compilers' headers.
-    "/include/c++/", "-linux-gnu/c++/", "/libstdc++-v3/", "/libcxx/include/", "/lib/clang/", "/lib/gcc/",
-    "-linux-gnu/bits/", "/usr/include/bits/",
+constexpr std::string_view kStandardPaths[] = {"/include/c++/",    "-linux-gnu/c++/",   "/libstdc++-v3/",
+                                               "/libcxx/include/", "/lib/clang/",       "/lib/gcc/",
+                                               "-linux-gnu/bits/", "/usr/include/bits/"};
+constexpr std::string_view kFrameworkPaths[] = {
     // GoogleTest.
     "/include/gtest/", "/include/gmock/", "/googletest/src/", "/googlemock/src/", "/gtest/src/",
     "/gmock/src/", "/gtest.h/", "/gmock.h/", "/gtest-all.cc/", "/gmock-gtest-all.cc/",
-    // Other frameworks.
+    // Others.
     "/doctest.h/", "/doctest/parts/", "/src/catch2/", "/include/catch2/", "/catch.hpp/",
     "/catch_amalgamated.", "/boost/test/", "/boost/ut.hpp/", "/include/cppunit/", "/src/CppUTest/",
     "/include/CppUTest/", "/include/benchmark/benchmark.h/", "/unity.c/", "/cmocka.c/", "/include/xraykit/"};
 
-constexpr std::string_view kLibraryNamespaces[] = {
-    "std::",    "__gnu_cxx::",        "__gnu_debug::",       "__cxxabiv1::",
-    "__pstl::", "__gthread_",         "testing::",           "doctest::",
-    "Catch::",  "boost::unit_test::", "boost::test_tools::", "CppUnit::"};
+constexpr std::string_view kStandardNamespaces[] = {
+    "std::", "__gnu_cxx::", "__gnu_debug::", "__cxxabiv1::", "__pstl::", "__gthread_"};
+constexpr std::string_view kFrameworkNamespaces[] = {
+    "testing::", "doctest::", "Catch::", "boost::unit_test::", "boost::test_tools::", "CppUnit::"};
 
-bool is_library_file(const std::string& file) {
-  const std::string path = "/" + file + "/";
-  return std::ranges::any_of(kLibraryPaths,
-                             [&](std::string_view part) { return path.find(part) != path.npos; });
+Origin origin_by_file(const std::string& file) {
+  const auto is_inside = [path = "/" + file + "/"](std::string_view part) {
+    return path.find(part) != path.npos;
+  };
+  if (std::ranges::any_of(kStandardPaths, is_inside)) return Origin::kStandardLibrary;
+  return std::ranges::any_of(kFrameworkPaths, is_inside) ? Origin::kTestFramework : Origin::kProject;
 }
 
-bool is_library_name(const std::string& name) {
-  const std::string qualified = short_name(name);  // The return type is no evidence.
-  return std::ranges::any_of(kLibraryNamespaces,
-                             [&](std::string_view scope) { return qualified.starts_with(scope); });
+Origin origin_by_name(const std::string& name) {
+  // The return type is no evidence.
+  const auto is_inside = [qualified = short_name(name)](std::string_view scope) {
+    return qualified.starts_with(scope);
+  };
+  if (std::ranges::any_of(kStandardNamespaces, is_inside)) return Origin::kStandardLibrary;
+  return std::ranges::any_of(kFrameworkNamespaces, is_inside) ? Origin::kTestFramework : Origin::kProject;
 }
 
 // These calls have no path, so only a direct call from project code can be folded.
@@ -49,20 +54,28 @@ void fold_pathless_calls(std::vector<FoldedCalls>& folded, const std::vector<boo
 
 }  // namespace
 
-bool is_library(const Function& function) {
-  if (function.kind != Function::Kind::kCode) return false;
-  return function.file.empty() ? is_library_name(function.name) : is_library_file(function.file);
+Origin origin_of(const Function& function) {
+  if (function.kind != Function::Kind::kCode) return Origin::kProject;
+  return function.file.empty() ? origin_by_name(function.name) : origin_by_file(function.file);
 }
 
-std::vector<bool> library_functions(const FunctionTable& functions) {
-  std::vector<bool> library(functions.size());
-  tsl::robin_map<std::string_view, bool> by_file;  // Files are few, and each takes a long search.
+std::vector<Origin> origins_of(const FunctionTable& functions) {
+  std::vector<Origin> origins;
+  tsl::robin_map<std::string_view, Origin> by_file;  // Files are few, and each takes a long search.
   for (FunctionId id = 0; id < functions.size(); ++id) {
     const Function& function = functions[id];
     const auto known = by_file.find(function.file);
-    library[id] = known != by_file.end() ? known->second : is_library(function);
-    if (!function.file.empty()) by_file.emplace(function.file, library[id]);
+    origins.push_back(known != by_file.end() ? known->second : origin_of(function));
+    if (!function.file.empty()) by_file.emplace(function.file, origins.back());
   }
+  return origins;
+}
+
+bool is_library(const Function& function) { return origin_of(function) != Origin::kProject; }
+
+std::vector<bool> library_functions(const FunctionTable& functions) {
+  std::vector<bool> library;
+  for (const Origin origin : origins_of(functions)) library.push_back(origin != Origin::kProject);
   return library;
 }
 

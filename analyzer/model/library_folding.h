@@ -8,8 +8,13 @@
 
 namespace xraykit {
 
-// Whether the function belongs to the C or C++ standard library, a test framework or xraykit. Its source
-// file decides, so a project's own std::hash is the project's; without one, its namespace does.
+enum class Origin : uint8_t { kProject, kStandardLibrary, kTestFramework };  // xraykit counts as a framework.
+
+// The source file decides, so a project's own std::hash is the project's; without one, the namespace does.
+Origin origin_of(const Function& function);
+std::vector<Origin> origins_of(const FunctionTable& functions);
+
+// Whether the function is not the project's.
 bool is_library(const Function& function);
 
 // is_library() of each function, by id.

@@ -4,7 +4,6 @@
 // Whatever needs a test's own profile is handed it once, as it passes.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -46,7 +45,6 @@ struct Test {
   Notes notes;                         // With the cause, where there is no trace.
 
   bool has_trace() const { return calls != 0 || traced != 0; }
-  uint64_t net_time() const { return traced - std::min(traced, overhead); }
   // Its binary's histograms hold its calls too, so a sum leaves its own out.
   bool borrows_latencies() const { return !case_of.empty(); }
   // Death tests abort on purpose, so an open stack is news only in a test not known to have passed.

@@ -1,6 +1,6 @@
 #include "report/stack_line.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -11,6 +11,7 @@ namespace xraykit {
 namespace {
 
 constexpr size_t kInnerFrames = 7;  // Then a gap, then the outermost.
+constexpr size_t kLineWidth = 112;
 
 struct Frame {
   FunctionId function = 0;
@@ -40,6 +41,16 @@ void drop_library_frames(std::vector<Frame>& frames) {
       frames.end());
 }
 
+std::string joined(const std::vector<std::string>& parts) {
+  std::string text;
+  for (const std::string& part : parts) {
+    const size_t column = text.size() - (text.rfind('\n') + 1);
+    if (!text.empty()) text += column + part.size() > kLineWidth ? "\n    <- " : " <- ";
+    text += part;
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string stack_line(std::span<const Span> calls, const FunctionTable& functions, const ViewOptions& view) {
@@ -59,7 +70,7 @@ std::string stack_line(std::span<const Span> calls, const FunctionTable& functio
     if (!frame.library && !function.file.empty() && !std::exchange(located, true))
       part += " at " + display_location(function, view);
   }
-  return fmt::format("{}", fmt::join(parts, " <- "));
+  return joined(parts);
 }
 
 }  // namespace xraykit

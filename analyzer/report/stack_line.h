@@ -8,7 +8,7 @@
 
 namespace xraykit {
 
-// An open stack on one line, innermost first: "step x900 at src/vm.c:40 <- run <- main".
+// An open stack as a line that wraps, innermost first: "step x900 at src/vm.c:40 <- run <- main".
 // Of a library's frames it keeps the one that the project called.
 std::string stack_line(std::span<const Span> calls, const FunctionTable& functions, const ViewOptions& view);
 

@@ -26,6 +26,10 @@ struct Change {
   Figure time;           // Net of the tracer's cost. A function's is self time, with what was folded into it.
 
   Figure all_calls() const { return calls + library_calls; }
+  void add(const Change& part) {
+    calls = calls + part.all_calls();
+    time = time + part.time;
+  }
   // Above zero for worse, below for better, zero for no change that noise would not explain.
   double weight(const NoiseFloor& floor) const;
 };

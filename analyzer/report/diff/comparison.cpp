@@ -121,9 +121,8 @@ struct PairResult {
 PairResult compare_pair(const TestProfile& before, const TestProfile& after, const Gate& gate) {
   require_same_instrumentation(before, after);
   TestChange change = {.name = after.test.name};
-  change.calls = {before.test.calls, after.test.calls};
-  change.time = {before.test.net_time(), after.test.net_time()};
   const auto functions = worst_first(compare_functions(before.profile, after.profile, false), gate.floor);
+  for (const FunctionChange& function : functions) change.add(function);
   if (const double weight = change.weight(gate.floor); weight != 0 && !functions.empty()) {
     const FunctionChange& extreme = weight > 0 ? functions.front() : functions.back();
     if (extreme.weight(gate.floor) * weight > 0) change.culprit = extreme.function;
@@ -157,8 +156,7 @@ Comparison compare_reports(const ReportFolder& old_report, const ReportFolder& n
     return [&, result = std::move(result), before = std::move(before), after = std::move(after)] {
       old_side.sum.add_calls(before.profile);
       new_side.sum.add_calls(after.profile);
-      comparison.whole.calls = comparison.whole.calls + result.change.calls;
-      comparison.whole.time = comparison.whole.time + result.change.time;
+      comparison.whole.add(result.change);
       comparison.tests.push_back(result.change);
       comparison.breaches.insert(comparison.breaches.end(), result.breaches.begin(), result.breaches.end());
     };

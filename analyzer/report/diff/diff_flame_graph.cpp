@@ -107,8 +107,8 @@ void write_diff_flame_graph(const Comparison& comparison, const ViewOptions& vie
 <text x="{2}" y="22" font-size="16" font-weight="bold">Net time: {3} to {4}</text>
 <text x="{2}" y="41">Red frames take more time of their own, blue ones less. Width is the longer of the two times.{5}</text>
 )",
-      kWidth, kHeader + rows * kRowHeight + kMargin, kMargin, human_duration(comparison.whole.time.before),
-      human_duration(comparison.whole.time.after),
+      kWidth, kHeader + rows * kRowHeight + kMargin, kMargin,
+      human_duration(paired.frames.front().total.before), human_duration(paired.frames.front().total.after),
       rows == kMostRows ? fmt::format(" Cut at depth {}.", kMostRows) : "");
   for (const NodeId id : drawn) {
     const Frame& frame = paired.frames[id];

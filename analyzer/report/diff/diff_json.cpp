@@ -48,7 +48,7 @@ void write_diff_json(const Comparison& comparison, Output& out) {
                          {"calls", figure_value(change.calls)},
                          {"library_calls", figure_value(change.library_calls)},
                          {"net_self_ns", figure_value(change.time)},
-                         {"more_calls_from", name_value(change.extra_caller)}});
+                         {"more_calls_from", name_value(change.source)}});
   for (const TestChange& change : comparison.tests)
     tests.push_back({{"name", change.name},
                      {"change", direction_of(change, floor)},

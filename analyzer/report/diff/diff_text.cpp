@@ -12,7 +12,7 @@ std::string growth_of(const Figure& figure) {
   if (figure.after == figure.before) return "same";
   if (figure.before == 0) return "new";
   const double ratio = static_cast<double>(figure.after) / static_cast<double>(figure.before);
-  if (ratio >= 10) return fmt::format("{:.0f}x", ratio);
+  if (ratio >= 10) return human_count((figure.after + figure.before / 2) / figure.before) + "x";
   return fmt::format("{:+.{}f}%", (ratio - 1) * 100, ratio > 0.9 && ratio < 1.1 ? 1 : 0);
 }
 
@@ -125,7 +125,7 @@ class Layout {
   std::string whereabouts(const FunctionChange& change) const {
     std::string text = display_location(*change.function, view_);
     const auto add = [&](const std::string& part) { text += (text.empty() ? "" : ", ") + part; };
-    if (change.extra_caller) add("more from " + display_name(*change.extra_caller, view_));
+    if (change.source) add("more from " + display_name(*change.source, view_));
     if (change.library_calls.growth() != 0)
       add("library calls " + both_of(change.library_calls, Measure::kCalls));
     return text;

@@ -31,6 +31,22 @@ void match_leftovers(MatchedFunctions& matched, const FunctionTable& before, Key
   }
 }
 
+bool is_static_initializer(const Function& function) {
+  constexpr std::string_view kNames[] = {"__cxx_global_var_init", "_GLOBAL__sub_I_",
+                                         "__static_initialization_and_destruction_"};
+  return std::ranges::any_of(kNames, [&](std::string_view name) { return function.name.starts_with(name); });
+}
+
+// Registering and finding tests costs every test of a binary more calls for each one that is added to it,
+// so what the framework and the initializers that feed it do is no change to a test.
+std::vector<Origin> origins_for_diff(const FunctionTable& functions) {
+  std::vector<Origin> origins = origins_of(functions);
+  for (FunctionId id = 0; id < functions.size(); ++id)
+    if (functions[id].kind == Function::Kind::kTestCase || is_static_initializer(functions[id]))
+      origins[id] = Origin::kTestFramework;
+  return origins;
+}
+
 // Some calls of one function, and whom they are charged to.
 struct Charge {
   FunctionId owner = kNobody;
@@ -40,26 +56,57 @@ struct Charge {
   uint64_t time = 0;
 };
 
-// Charges library calls as fold_library() does, but keeps their number, which a folded tree loses.
+// The standard library's calls go to their caller, with their number, which fold_library() would lose. The
+// framework's, and those that it makes to the standard library, go to nobody.
 template <typename Visit>
-void for_each_charge(const Profile& profile, std::span<const FunctionId> ids, const std::vector<bool>& folds,
-                     Visit visit) {
-  const auto charge = [&](FunctionId caller, FunctionId callee, const CallStats& stats, uint64_t self) {
-    const bool folded = folds[callee] && caller != kNobody;
-    const FunctionId owner = folded ? caller : callee;
-    visit(Charge{owner, caller, folded, stats.count, self - std::min(self, stats.overhead)});
-    return owner;
+void for_each_charge(const Profile& profile, std::span<const FunctionId> ids, bool unfold, Visit visit) {
+  struct Context {
+    FunctionId owner = kNobody;
+    bool in_framework = false;
+  };
+  const std::vector<Origin> origins =
+      unfold ? std::vector(ids.size(), Origin::kProject) : origins_for_diff(profile.functions);
+  const auto charge = [&](Context caller, FunctionId callee, const CallStats& stats, uint64_t self) {
+    const bool standard = origins[callee] == Origin::kStandardLibrary;
+    if (origins[callee] == Origin::kTestFramework || (standard && caller.in_framework))
+      return Context{caller.owner, true};
+    const bool folded = standard && caller.owner != kNobody;
+    const FunctionId owner = folded ? caller.owner : ids[callee];
+    visit(Charge{owner, caller.owner, folded, stats.count, self - std::min(self, stats.overhead)});
+    return Context{owner, false};
   };
   for (const Thread& thread : profile.threads) {
     const std::vector<uint64_t> self = thread.tree.self_times();
-    std::vector<FunctionId> owners(self.size(), kNobody);
+    std::vector<Context> contexts(self.size());
     for (NodeId id = 1; id < self.size(); ++id) {
       const CallTree::Node& node = thread.tree[id];
       if (profile.functions[node.function].kind != Function::Kind::kFolded)
-        owners[id] = charge(owners[node.parent], ids[node.function], node.stats, self[id]);
+        contexts[id] = charge(contexts[node.parent], node.function, node.stats, self[id]);
     }
     for (const FoldedCalls& calls : thread.folded)
-      charge(ids[calls.caller], ids[calls.callee], calls.stats, calls.self);
+      charge({ids[calls.caller], origins[calls.caller] == Origin::kTestFramework}, calls.callee, calls.stats,
+             calls.self);
+  }
+}
+
+using CallsByCalleeAndCaller = std::map<std::pair<FunctionId, FunctionId>, Figure>;
+
+// Follows the extra calls up through the callers that merely pass them on, to the one that loops.
+void find_sources(std::vector<FunctionChange>& changes, const CallsByCalleeAndCaller& edges) {
+  constexpr double kMostCallsWithoutALoop = 16;
+  constexpr int kMostSteps = 32;  // Callers may form a cycle.
+  std::vector<FunctionId> main_callers(changes.size(), kNobody);
+  const auto growth = [&](FunctionId id) { return changes[id].calls.growth(); };
+  for (const auto& [edge, calls] : edges)
+    if (edge.first != edge.second && growth(edge.first) > 0 && calls.growth() > growth(edge.first) / 2)
+      main_callers[edge.first] = edge.second;
+  for (FunctionId id = 0; id < changes.size(); ++id) {
+    FunctionId source = id;
+    for (int step = 0; step < kMostSteps && main_callers[source] != kNobody; ++step) {
+      const FunctionId callee = std::exchange(source, main_callers[source]);
+      if (growth(source) * kMostCallsWithoutALoop < growth(callee)) break;
+    }
+    if (source != id) changes[id].source = changes[source].function;
   }
 }
 
@@ -77,43 +124,35 @@ MatchedFunctions match_functions(const FunctionTable& before, const FunctionTabl
   });
   match_leftovers(matched, before, [](const Function& function) { return function.name; });
 
-  matched.library = library_functions(after);
   for (FunctionId id = 0; id < before.size(); ++id) {
     if (matched.old_ids[id] != kNobody) continue;
     matched.old_ids[id] = static_cast<FunctionId>(matched.functions.size());
     matched.functions.push_back(before.ref(id));
-    matched.library.push_back(is_library(before[id]));
   }
   return matched;
 }
 
 std::vector<FunctionChange> compare_functions(const Profile& before, const Profile& after, bool unfold) {
   const MatchedFunctions matched = match_functions(before.functions, after.functions);
-  const std::vector<bool> folds = unfold ? std::vector<bool>(matched.library.size()) : matched.library;
   std::vector<FunctionChange> changes;
-  for (FunctionId id = 0; id < matched.functions.size(); ++id)
-    changes.push_back({.function = matched.functions[id], .library = matched.library[id]});
+  for (const FunctionRef& function : matched.functions) changes.push_back({.function = function});
 
-  std::map<std::pair<FunctionId, FunctionId>, Figure> calls_by_callee_and_caller;
+  CallsByCalleeAndCaller edges;
   const auto add_side = [&](const Profile& profile, std::span<const FunctionId> ids,
                             uint64_t Figure::* side) {
-    for_each_charge(profile, ids, folds, [&](const Charge& charge) {
+    for_each_charge(profile, ids, unfold, [&](const Charge& charge) {
       FunctionChange& change = changes[charge.owner];
       Figure& calls = charge.folded ? change.library_calls : change.calls;
       calls.*side += charge.calls;
       change.time.*side += charge.time;
       if (!charge.folded && charge.caller != kNobody)
-        calls_by_callee_and_caller[{charge.owner, charge.caller}].*side += charge.calls;
+        edges[{charge.owner, charge.caller}].*side += charge.calls;
     });
   };
   add_side(before, matched.old_ids, &Figure::before);
   add_side(after, matched.new_ids, &Figure::after);
 
-  for (const auto& [edge, calls] : calls_by_callee_and_caller) {
-    FunctionChange& callee = changes[edge.first];
-    if (callee.calls.growth() > 0 && calls.growth() > callee.calls.growth() / 2)
-      callee.extra_caller = matched.functions[edge.second];
-  }
+  find_sources(changes, edges);
   std::erase_if(changes, [](const FunctionChange& change) {
     const Figure anything = change.all_calls() + change.time;
     return anything.before == 0 && anything.after == 0;

@@ -12,7 +12,6 @@ struct MatchedFunctions {
   std::vector<FunctionRef> functions;
   std::vector<FunctionId> old_ids;  // By the old build's id.
   std::vector<FunctionId> new_ids;
-  std::vector<bool> library;
 };
 
 // Matches by identity, then what is left by name, as when a file was moved or a checkout lay elsewhere.
@@ -20,11 +19,11 @@ MatchedFunctions match_functions(const FunctionTable& before, const FunctionTabl
 
 struct FunctionChange : Change {
   FunctionRef function;
-  FunctionRef extra_caller;  // The function that made most of its extra calls, if it has any.
-  bool library = false;
+  FunctionRef source;  // The function whose loop made most of its extra calls, if it has any.
 };
 
-// A row for each function that ran on either side. Unless `unfold`, libraries fold into their callers.
+// A row for each function that ran on either side. Unless `unfold`, the standard library is part of its
+// callers, and the test framework is left out.
 std::vector<FunctionChange> compare_functions(const Profile& before, const Profile& after, bool unfold);
 
 }  // namespace xraykit

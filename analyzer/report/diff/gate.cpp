@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "formats/quantity.h"
+#include "model/library_folding.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -65,7 +66,7 @@ std::vector<Breach> Gate::check(const std::string& test, const Change& whole,
   };
   // A function with no earlier calls may be a renamed one, so it counts only in the test's total.
   for (const FunctionChange& change : functions)
-    if (!change.library && change.calls.before != 0)
+    if (change.calls.before != 0 && !is_library(*change.function))
       check_one(change, change.function, std::max(floor.time, whole.time.before / kTestTimePerFunctionFloor));
   check_one(whole, nullptr, floor.time);
   return breaches;

@@ -64,6 +64,20 @@ TEST_CASE("the calls gate watches tests and functions, past a floor") {
   CHECK(passes("calls=5%", {{"f", 1, kMs}}, {{"f", 1, 900 * kMs}}));
 }
 
+TEST_CASE("adding tests to a binary fails no gate on the others") {
+  const auto binary = [](uint64_t tests, uint64_t work) {
+    return std::vector<Path>{{"__cxx_global_var_init", tests},
+                             {"__cxx_global_var_init;std::string", 20 * tests},
+                             {"main"},
+                             {"main;testing::Run", 100 * tests},
+                             {"main;testing::Run;std::find", 500 * tests},
+                             {"main;testing::Run;body"},
+                             {"main;testing::Run;body;std::sort", work}};
+  };
+  CHECK(passes("calls=0%", binary(10, 1000), binary(500, 1000)));
+  CHECK(!passes("calls=5%", binary(500, 1000), binary(500, 1100)));
+}
+
 TEST_CASE("the time gate has a noise floor") {
   CHECK(passes("time=20%", {{"f", 1, kMs}}, {{"f", 1, 9 * kMs}}));
   CHECK(!passes("time=20%", {{"f", 1, 100 * kMs}}, {{"f", 1, 130 * kMs}}));
@@ -117,9 +131,19 @@ TEST_CASE("exact growth outranks a pause, and names its caller") {
                   {"main;mended", 9}})});
   REQUIRE(comparison.functions.size() == 3);
   CHECK(comparison.functions[0].function->name == "same");
-  CHECK(comparison.functions[0].extra_caller->name == "dedupe");
+  CHECK(comparison.functions[0].source->name == "dedupe");
   CHECK(comparison.functions[2].function->name == "mended");
   CHECK(comparison.tests.at(0).culprit->name == "same");
+}
+
+TEST_CASE("extra calls are traced past the callers that only pass them on") {
+  const auto run = [](uint64_t pairs) {
+    return profile_of(
+        {{"main"}, {"main;loop"}, {"main;loop;same", pairs}, {"main;loop;same;key", 2 * pairs}});
+  };
+  const FunctionChange key = compare_functions(run(100), run(5000), false).back();
+  CHECK(key.function->name == "key");
+  CHECK(key.source->name == "loop");
 }
 
 TEST_CASE("static functions stay apart, and match when the checkout moved") {
