@@ -1,5 +1,5 @@
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM library_sources "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp")
+list(FILTER library_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(xraykit_analyzer STATIC ${library_sources})
 target_include_directories(xraykit_analyzer PUBLIC . "${PROJECT_SOURCE_DIR}")
 target_include_directories(xraykit_analyzer SYSTEM PRIVATE "${PROTOZERO}")
@@ -13,6 +13,13 @@ add_executable(xraykit cli/main.cpp)
 target_link_libraries(xraykit PRIVATE xraykit_analyzer)
 set_target_properties(xraykit PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS xraykit DESTINATION bin)
+
+add_executable(xraykit-wrap
+  launch/meson/wrapper/main.cpp launch/meson/invocation.cpp launch/meson/run_folder.cpp launch/process.cpp)
+target_include_directories(xraykit-wrap PRIVATE .)
+set_target_properties(xraykit-wrap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/xraykit")
+add_dependencies(xraykit xraykit-wrap)
+install(TARGETS xraykit-wrap DESTINATION lib/xraykit)
 
 # The binary writes its own man page and completion, from its command table.
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)

@@ -14,7 +14,6 @@ Command merge_command();
 Command cc_command();
 Command run_command();
 Command after_ctest_command();
-Command meson_wrap_command();
 Command meson_report_command();
 Command describe_command();
 Command stage_runtime_command();
@@ -41,7 +40,6 @@ const std::vector<Command>& all_commands() {
       // Run by our own hooks.
       filter_functions_command(),
       after_ctest_command(),
-      meson_wrap_command(),
       meson_report_command(),
       describe_command(),
       stage_runtime_command(),

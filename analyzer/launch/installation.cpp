@@ -23,4 +23,6 @@ std::filesystem::path runtime_source_directory() { return installed("share/xrayk
 
 std::filesystem::path ctest_naming_script() { return installed("share/xraykit/cmake/ctest/NameTests.cmake"); }
 
+std::filesystem::path meson_test_wrapper() { return installed("lib/xraykit/xraykit-wrap"); }
+
 }  // namespace xraykit

@@ -16,4 +16,7 @@ std::filesystem::path runtime_source_directory();
 // Has ctest give each test a folder to record into.
 std::filesystem::path ctest_naming_script();
 
+// Does the same under Meson.
+std::filesystem::path meson_test_wrapper();
+
 }  // namespace xraykit

@@ -4,13 +4,17 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <string>
 
 namespace xraykit {
 
 // CLOCK_MONOTONIC, in nanoseconds: the clock of every recording.
 uint64_t monotonic_now();
 
-// When a process started, in clock ticks since boot, or 0 if it is gone. It tells apart two that share a pid.
+// When a process started, in clock ticks since boot, or 0 if it is gone.
 uint64_t start_ticks(pid_t pid);
+
+// "PID-TICKS", which tells apart two processes that share a pid.
+std::string process_identity(pid_t pid);
 
 }  // namespace xraykit

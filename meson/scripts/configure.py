@@ -7,6 +7,7 @@
 from __future__ import annotations
 
 import argparse
+import shutil
 import sys
 from pathlib import Path
 
@@ -35,6 +36,8 @@ def survey(settings: Settings, found: installation.Installation | None, source_r
     # With the switch off, compile commands must not change, unless the project plainly needs the headers.
     if "xray" in words or project.includes_our_headers(source_root):
         answer("compile", *headers)
+    if "xray" not in words and settings.is_new("baseline"):
+        shutil.rmtree(settings.state / "baseline", ignore_errors=True)  # To be copied when it is needed.
     if not words and not settings["build_trace_file"]:
         settings.remember()
         return

@@ -108,6 +108,7 @@ class Plan:
     def hook_tests(self) -> None:
         setups = project.TestSetups(self.settings.source_root)
         self.answers["analyzer"].append(self.tools.analyzer)
+        self.answers["wrapper"].append(self.tools.prefix / "lib/xraykit/xraykit-wrap")
         self.answers["setup"] += [name for name in setups.names if name not in ("recorded", "unwrapped")]
         if setups.has_default:
             self.answers["message"].append(

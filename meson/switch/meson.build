@@ -62,7 +62,7 @@ if 'analyzer' in answers
   report = answers.get('report', [])
   test('report', analyzer, args: ['meson-report', build, report, '--'], suite: 'report',
        priority: -1000000000, is_parallel: false, verbose: true, timeout: 0)
-  add_test_setup('recorded', is_default: '--wrapped' in report, exe_wrapper: [analyzer, 'meson-wrap', build, '--'])
+  add_test_setup('recorded', is_default: '--wrapped' in report, exe_wrapper: [answers['wrapper'][0], build])
   # `xraykit run` brings its own wrapper. A bare --setup=NAME must exist in each project that has a test.
   foreach name : ['unwrapped'] + answers.get('setup', [])
     add_test_setup(name)

@@ -37,7 +37,8 @@ def test_the_wrap_builds_an_optimised_analyzer_and_follows_edits(tmp_path, repos
     wrap = wrap.replace("/path/or/url/of/xraykit.git", repository.as_uri())
     project.write({"subprojects/xraykit.wrap": wrap})
     project.setup("--buildtype=debug", SANITIZER="xray", CC=tools.CLANG, CXXFLAGS="-O0 -fsanitize=address",
-                  DESTDIR=tmp_path / "elsewhere", CMAKE_CXX_COMPILER_LAUNCHER="ccache")
+                  DESTDIR=tmp_path / "elsewhere", CMAKE_CXX_COMPILER_LAUNCHER="ccache",
+                  CCACHE_BASEDIR=tmp_path, CCACHE_NOHASHDIR=1)
     project.test()
     assert project.work() == {"works": 3}
     built = project.build / "subprojects/xraykit/tools"

@@ -116,8 +116,26 @@ def test_a_line_that_misses_a_late_cpp_gets_advice(project):
 
 
 def test_an_installed_cmake_package_does_not_stand_in_for_the_subproject(project):
-    project.setup(f"--cmake-prefix-path={tools.PREFIX}", SANITIZER="xray")
+    project.setup(f"--cmake-prefix-path={tools.PREFIX}", search_system=True, SANITIZER="xray")
     assert is_instrumented(project)
+
+
+@pytest.mark.parametrize("file", ["meson.build", "meson/meson.build"])
+def test_the_subproject_has_the_analyzers_version(file):
+    version = tools.xraykit("--version").stdout.split()[1]
+    assert f"version: '{version}'" in (tools.ROOT / file).read_text()
+
+
+def test_a_project_that_builds_a_library_which_the_analyzer_uses(project):
+    project.small("""
+shared_library('z', 'z.c', soversion: 1)
+test('own zlib', worker, env: {'LD_LIBRARY_PATH': meson.current_build_dir()})""")
+    project.write({"z.c": "#include <stdlib.h>\n__attribute__((constructor)) void load(void) { abort(); }\n"})
+    project.setup(SANITIZER="xray")
+    project.compile()
+    tools.xraykit("--version", env={"LD_LIBRARY_PATH": project.build}, status=134)
+    project.test()
+    assert project.work() == {"works": 3, "own zlib": 3}
 
 
 FAULTS = """

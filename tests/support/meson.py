@@ -52,9 +52,11 @@ class Project:
         program = "worker = executable('worker', 'worker.c')\ntest('works', worker)"
         return self.write({"meson.build": f"{opening}\n{program}\n{more}\n", "worker.c": WORKER})
 
-    def setup(self, *options, status=0, cwd=None, **env):
-        again = ["--reconfigure"] if (self.build / "build.ninja").exists() else []
-        return tools.run(self.meson, "setup", *again, self.build, self.source, *options,
+    def setup(self, *options, status=0, cwd=None, search_system=False, **env):
+        """Meson's search of the system for a dependency takes longer than all the rest."""
+        options += () if search_system else ("--force-fallback-for=xraykit",)
+        options += ("--reconfigure",) if (self.build / "build.ninja").exists() else ()
+        return tools.run(self.meson, "setup", self.build, self.source, *options,
                          env={"CC": "gcc", "CXX": "g++"} | env, status=status, cwd=cwd)
 
     def compile(self, **how):

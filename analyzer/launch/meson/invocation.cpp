@@ -1,14 +1,13 @@
 #include "launch/meson/invocation.h"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
+#include <iomanip>
+#include <sstream>
 
 #include "launch/process.h"
-#include "support/error.h"
-#include "support/output.h"
 
 namespace xraykit::meson {
 
@@ -49,12 +48,14 @@ Environment own_environment() {
 
 fs::path note_launch(const fs::path& run_folder, const std::vector<std::string>& command) {
   // Named so as to sort in the order of starting, even where pids wrap around.
-  const fs::path recordings = run_folder / fmt::format("{:012}-{:07}", start_ticks(::getpid()), ::getpid());
-  Output file(fs::path(recordings) += kSuffix);
-  file.print("{1}{0}{2}{0}{3}{0}", '\0', ::getppid(), fs::current_path().native(), command.size());
-  for (const std::string& word : command) file.print("{}{}", word, '\0');
-  for (char** variable = environ; *variable != nullptr; ++variable) file.print("{}{}", *variable, '\0');
-  file.commit();
+  std::ostringstream name;
+  name << std::setfill('0') << std::setw(12) << start_ticks(::getpid()) << '-' << std::setw(7) << ::getpid();
+  const fs::path recordings = run_folder / name.str();
+  std::ofstream file(fs::path(recordings) += kSuffix, std::ios::binary);
+  file << ::getppid() << '\0' << fs::current_path().native() << '\0' << command.size() << '\0';
+  for (const std::string& word : command) file << word << '\0';
+  for (char** variable = environ; *variable != nullptr; ++variable) file << *variable << '\0';
+  if (!file.flush()) throw fs::filesystem_error("cannot write", run_folder, {errno, std::generic_category()});
   return recordings;
 }
 

@@ -21,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kWrapperWords = 4;
+constexpr size_t kWrapperWords = 2;
 constexpr std::string_view kLaunches = "meson";
 
 // What meson/ told its last test, which does not run under us.
@@ -53,7 +53,7 @@ class MesonRunner : public Runner {
     }
     fs::create_directory(run_folder / kLaunches);
     add_option(command.words,
-               fmt::format("--wrapper={} meson-wrap {} -- {}", shell_quoted(analyzer_executable().native()),
+               fmt::format("--wrapper={} {} {}", shell_quoted(meson_test_wrapper().native()),
                            shell_quoted("--run=" + (run_folder / kLaunches).native()), options_.wrapper));
     // Meson sets this for a wrapper whose first word is Valgrind, as the user's no longer is.
     if (wrapper_program().find("valgrind") != std::string::npos && std::getenv("VALGRIND_OPTS") == nullptr)
@@ -126,7 +126,7 @@ class MesonRunner : public Runner {
     return words.empty() ? "" : fs::path(words[0]).filename().native();
   }
 
-  std::string our_log_name() const { return log_base_ + '-' + analyzer_executable().filename().native(); }
+  std::string our_log_name() const { return log_base_ + '-' + meson_test_wrapper().filename().native(); }
 
   fs::path log_file(const std::string& name, const char* extension) const {
     return options_.build_directory / "meson-logs" / (name + extension);

@@ -61,6 +61,17 @@ class HeldSignals {
   sighandler_t inherited_child_action_;
 };
 
+// Returns the status that a shell gives a command that it cannot run.
+int become_or_explain(const Words& command) {
+  try {
+    become(command);
+  } catch (const Error& error) {
+    const int status = errno == ENOENT ? 127 : 126;
+    print_notice(error.what());
+    return status;
+  }
+}
+
 [[noreturn]] void turn_into(const ChildCommand& command, pid_t supervisor, int failure_pipe) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != supervisor) ::_exit(1);
@@ -159,16 +170,6 @@ ChildOutcome supervise(const ChildCommand& command) {
   else
     outcome.left_processes = !outlast_orphans(0, kTimeToFinish);
   return outcome;
-}
-
-int become_or_explain(const Words& command) {
-  try {
-    become(command);
-  } catch (const Error& error) {
-    const int status = errno == ENOENT ? 127 : 126;
-    print_notice(error.what());
-    return status;
-  }
 }
 
 int end_like(const ChildOutcome& outcome) {

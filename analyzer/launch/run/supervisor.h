@@ -32,7 +32,4 @@ ChildOutcome supervise(const ChildCommand& command);
 // Dies by the command's signal, if it had one, so that a calling shell or `make` stops as it would have.
 int end_like(const ChildOutcome& outcome);
 
-// Replaces this process, or says why not and returns the status that a shell would.
-int become_or_explain(const Words& command);
-
 }  // namespace xraykit
