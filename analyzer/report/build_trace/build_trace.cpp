@@ -73,16 +73,15 @@ class Tally {
 
   void add(size_t index, const BuildJob& job, const TraceFile& trace, unsigned worker) {
     const TraceDigest digest(trace);
-    const std::vector<Ranking::Item> families = families_by_worker_[worker].of(digest.functions);
+    templates_.add(digest.templates);
+    template_families_.add(digest.template_families);
+    function_families_.add(families_by_worker_[worker].of(digest.functions));
     files_[index] = {
         .frontend = digest.time_in("Frontend"), .backend = digest.time_in("Backend"), .traced = true};
     const std::lock_guard lock(mutex_);
     totals_.add(digest.totals);
     passes_.add(digest.passes);
     headers_.add(digest.includes, job.directory);
-    for (const Ranking::Item& item : digest.templates) templates_.add(item);
-    for (const Ranking::Item& item : digest.template_families) template_families_.add(item);
-    for (const Ranking::Item& item : families) function_families_.add(item);
     for (const Ranking::Item& item : digest.functions)
       if (functions_.might_lead(item.time))
         functions_.add_only({fmt::format("{} {}", index, item.name), item.time});

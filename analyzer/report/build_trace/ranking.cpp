@@ -27,7 +27,12 @@ uint64_t Ranking::uncertainty() const {
   return std::ranges::max_element(parts_, {}, &Part::uncertainty)->uncertainty;
 }
 
-void Ranking::add(const Item& item) {
+void Ranking::add(std::span<const Item> items) {
+  const std::lock_guard lock(mutex_);
+  for (const Item& item : items) add_one(item);
+}
+
+void Ranking::add_one(const Item& item) {
   Part& part = parts_[(item.hash >> 32) % parts_.size()];
   if (part.sums.size() == most_in_part_) forget_lesser_half(part);
   Sum& sum = part.sums[item.hash];

@@ -5,6 +5,8 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +32,7 @@ class Ranking {
   // time.
   Ranking(size_t places, size_t slots);
 
-  void add(const Item& item);
+  void add(std::span<const Item> items);  // May be called from several threads.
   bool might_lead(uint64_t time) const {
     return leaders_.size() < places_ || time >= leaders_.begin()->first.first;
   }
@@ -54,9 +56,11 @@ class Ranking {
     uint64_t uncertainty = 0;
   };
 
+  void add_one(const Item& item);
   void forget_lesser_half(Part& part);
   void promote(const Item& item, uint64_t earlier_time, Sum sum);
 
+  std::mutex mutex_;
   size_t places_;
   size_t most_in_part_;
   std::array<Part, kParts> parts_;  // They grow one at a time, which keeps the peak low.

@@ -10,6 +10,12 @@
 
 using namespace xraykit;
 
+namespace {
+
+void add(Ranking& ranking, const Ranking::Item& item) { ranking.add({&item, 1}); }
+
+}  // namespace
+
 TEST_CASE("a ranking has the leaders that a full count has") {
   std::mt19937 random(3);
   for (const size_t places : {1, 5, 1000}) {
@@ -18,7 +24,7 @@ TEST_CASE("a ranking has the leaders that a full count has") {
     for (int i = 0; i < 5000; ++i) {
       const std::string name = std::to_string(random() % 300);
       const uint64_t time = random() % 4 == 0 ? 0 : random();
-      ranking.add({name, time});
+      add(ranking, {name, time});
       all[name] = {name, all[name].count + 1, all[name].total_ns + time};
     }
     std::vector<NameTotal> expected;
@@ -34,8 +40,8 @@ TEST_CASE("a ranking has the leaders that a full count has") {
 TEST_CASE("a ranking with too many names says how much its leaders may lack") {
   Ranking ranking(1, 256);
   for (uint64_t i = 0; i < 10'000; ++i) {
-    ranking.add({std::to_string(i), 10 + i % 5});
-    if (i % 500 == 0) ranking.add({"heavy", i == 0 ? 1U : 1000U});
+    add(ranking, {std::to_string(i), 10 + i % 5});
+    if (i % 500 == 0) add(ranking, {"heavy", i == 0 ? 1U : 1000U});
   }
   const NameTotal leader = ranking.leaders().at(0);
   CHECK(leader.name == "heavy");
