@@ -15,7 +15,7 @@ foreach(package Threads PkgConfig fmt nlohmann_json simdjson tsl-robin-map)
   xraykit_require(${package} "${${package}_FOUND}")
 endforeach()
 
-set(modules libdw libelf libisal yaml-0.1)
+set(modules libdw libelf libisal yaml-0.1 zlib)
 pkg_check_modules(SYSTEM QUIET IMPORTED_TARGET ${modules})
 list(JOIN modules ", " modules)
 xraykit_require("one of ${modules}" "${SYSTEM_FOUND}")

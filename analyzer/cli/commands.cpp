@@ -8,6 +8,10 @@ Command convert_command();
 Command build_trace_command();
 Command filter_functions_command();
 Command stack_command();
+Command extract_command();
+Command graph_command();
+Command graph_diff_command();
+Command fdr_dump_command();
 Command report_command();
 Command diff_command();
 Command merge_command();
@@ -33,6 +37,10 @@ const std::vector<Command>& all_commands() {
       account_command(),
       stack_command(),
       convert_command(),
+      graph_command(),
+      graph_diff_command(),
+      extract_command(),
+      fdr_dump_command(),
 
       // The compiler's time.
       build_trace_command(),

@@ -15,7 +15,8 @@ Option instr_map_option() {
   return {"instr_map",
           {"m", "instr-map"},
           "FILE",
-          "The instrumented binary, or its map in YAML, to name the functions of a log from LLVM's runtime."};
+          "The instrumented binary, or its map in YAML, to name the functions of a log from LLVM's runtime. "
+          "Repeat it for libraries that the program opens."};
 }
 
 Option output_option() {
@@ -43,31 +44,15 @@ std::vector<Option> with_view_options(std::vector<Option> options) {
   return options;
 }
 
-TraceInputs::TraceInputs(const std::vector<std::string>& operands, LoadOptions load_options)
-    : options(std::move(load_options)),
-      files(find_inputs(std::vector<fs::path>(operands.begin(), operands.end()), options, notes)) {
-  if (!files.empty()) return;
-  print_notes(notes);
-  throw Error(
-      "found no recording, XRay log or time trace in '{}'. Build with SANITIZER=xray or 'xraykit cc', and "
-      "run with "
-      "XRAYKIT_DIR set to a writable folder",
-      printable(operands.front()));
-}
+Option demangle_option() { return {"demangle", {}, "", "Demangle names (the default)."}; }
 
-TraceInputs::TraceInputs(const Arguments& arguments)
-    : TraceInputs(arguments.operands, {.instr_map = arguments.text("instr_map"),
-                                       .keep_going = arguments.flag("keep-going"),
-                                       .timeline = {}}) {}
+Option no_demangle_option() { return {"no-demangle", {}, "", "Leave names mangled."}; }
 
-bool TraceInputs::are_event_logs() const {
-  return std::ranges::all_of(files, [](const Input& input) { return input.kind == Input::Kind::kEventLog; });
-}
-
-Profile TraceInputs::load_profile() {
-  Profile profile = xraykit::load_profile(files, options, symbolizer);
-  profile.notes += notes;
-  return profile;
+LoadOptions load_options(const Arguments& arguments) {
+  LoadOptions options = {.keep_going = arguments.flag("keep-going"),
+                         .folding = {.matching = {.drop_open_calls = true}, .timeline = {}}};
+  for (const Arguments::Given& map : arguments.all("instr_map")) options.instr_maps.emplace_back(map.value);
+  return options;
 }
 
 bool has_view_options(const Arguments& arguments) {
@@ -85,6 +70,12 @@ NameStyle name_style(const Arguments& arguments) {
   return arguments.flag("full-names") ? NameStyle::kFull : NameStyle::kUsual;
 }
 
+bool wants_demangling(const Arguments& arguments) {
+  if (!arguments.flag("no-demangle")) return arguments.flag("demangle", true);
+  return arguments.flag("demangle") &&
+         arguments.all("demangle").back().position > arguments.all("no-demangle").back().position;
+}
+
 fs::path output_path(const Arguments& arguments, const std::vector<fs::path>& inputs) {
   fs::path output = arguments.text("output", "-");
   if (output == "-") return output;
@@ -95,32 +86,12 @@ fs::path output_path(const Arguments& arguments, const std::vector<fs::path>& in
 }
 
 fs::path output_path(const Arguments& arguments, const TraceInputs& inputs) {
-  std::vector<fs::path> paths = {inputs.options.instr_map};
+  std::vector<fs::path> paths = inputs.options.instr_maps;
   for (const Input& input : inputs.files) {
     paths.push_back(input.path);
     paths.push_back(fs::path(input.path) += formats::companion::kSuffix);
   }
   return output_path(arguments, paths);
-}
-
-void print_notes(const Notes& notes) {
-  for (const Note& note : notes.all()) print_notice(note.message());
-}
-
-void print_no_calls_notice(const TraceInputs& inputs) {
-  const std::string name = printable(inputs.files.front().path.native());
-  if (inputs.are_event_logs())
-    print_notice(
-        fmt::format("'{}' holds no whole call. XRay drops calls under 5 us unless "
-                    "func_duration_threshold_us=0, and leaves small "
-                    "functions out unless built with -fxray-instruction-threshold=1",
-                    name));
-  else
-    print_notice(
-        fmt::format("'{}' holds no calls. Build the code of interest with SANITIZER=xray or 'xraykit cc', "
-                    "and check any include= "
-                    "and exclude= in XRAYKIT_OPTIONS",
-                    name));
 }
 
 }  // namespace xraykit

@@ -1,13 +1,14 @@
-// What the commands that read traces share: their common options, their inputs and their output.
+// What the commands that read traces share: their common options and their output.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/trace_inputs.h"
 #include "model/readable_name.h"
-#include "read/input.h"
 
 namespace xraykit {
 
@@ -19,32 +20,27 @@ Option full_names_option();
 // `options`, followed by those that apply_view_options() obeys.
 std::vector<Option> with_view_options(std::vector<Option> options);
 
-// What a command's operands name. There is always at least one input.
-struct TraceInputs {
-  TraceInputs(const std::vector<std::string>& operands, LoadOptions load_options);
-  // With the command's --instr_map and, where it has one, --keep-going. No timeline is kept.
-  explicit TraceInputs(const Arguments& arguments);
+Option demangle_option();
+Option no_demangle_option();
+// For an option whose choices are an enum's names, in order.
+template <typename Enum, typename Names>
+Enum chosen(const Arguments& arguments, std::string_view option, const Names& names) {
+  return static_cast<Enum>(std::ranges::find(names, arguments.text(option)) - names.begin());
+}
 
-  bool are_event_logs() const;
-  Profile load_profile();
-
-  LoadOptions options;
-  Notes notes;
-  std::vector<Input> files;
-  Symbolizer symbolizer;
-};
+// From the command's --instr_map and --keep-going. Calls are counted as llvm-xray counts them, and no
+// timeline is kept.
+LoadOptions load_options(const Arguments& arguments);
 
 bool has_view_options(const Arguments& arguments);
 void apply_view_options(const Arguments& arguments, Profile& profile);
 NameStyle name_style(const Arguments& arguments);
+// Of --demangle and --no-demangle, the later one wins.
+bool wants_demangling(const Arguments& arguments);
 
 // --output, or "-". Refuses a file that is one of `inputs`.
 std::filesystem::path output_path(const Arguments& arguments,
                                   const std::vector<std::filesystem::path>& inputs);
 std::filesystem::path output_path(const Arguments& arguments, const TraceInputs& inputs);
-
-void print_notes(const Notes& notes);
-// Says why a result may be empty, and what to do about it.
-void print_no_calls_notice(const TraceInputs& inputs);
 
 }  // namespace xraykit

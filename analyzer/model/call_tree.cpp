@@ -17,10 +17,10 @@ CallStats& CallStats::operator+=(const CallStats& other) {
   return *this;
 }
 
-NodeId CallTree::child(NodeId parent, FunctionId function) {
-  const auto [entry, added] = children_.try_emplace(uint64_t{parent} << 32 | function, size());
-  if (added) nodes_.push_back({.parent = parent, .function = function});
-  return entry->second;
+NodeId CallTree::add_child(NodeId parent, FunctionId function) {
+  children_.emplace(uint64_t{parent} << 32 | function, size());
+  nodes_.push_back({.parent = parent, .function = function});
+  return size() - 1;
 }
 
 NodeId CallTree::intern_path(std::span<const FunctionId> leaf_to_root) {

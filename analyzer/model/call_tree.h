@@ -42,7 +42,10 @@ class CallTree {
   };
 
   // The node for `function` called from `parent`, added if it is new.
-  NodeId child(NodeId parent, FunctionId function);
+  NodeId child(NodeId parent, FunctionId function) {
+    const auto known = children_.find(uint64_t{parent} << 32 | function);
+    return known != children_.end() ? known->second : add_child(parent, function);
+  }
   bool has_child(NodeId parent, FunctionId function) const {
     return children_.contains(uint64_t{parent} << 32 | function);
   }
@@ -79,6 +82,8 @@ class CallTree {
   }
 
  private:
+  NodeId add_child(NodeId parent, FunctionId function);
+
   std::vector<Node> nodes_ = std::vector<Node>(1);
   tsl::robin_map<uint64_t, NodeId, IntegerHash> children_;
 };

@@ -9,6 +9,10 @@ std::string_view kind_name(Function::Kind kind) {
   return kNames.at(static_cast<size_t>(kind));
 }
 
+const std::string& mangled_name(const Function& function) {
+  return function.symbol.starts_with("_Z") ? function.symbol : function.name;
+}
+
 FunctionRef named_function(std::string name, Function::Kind kind) {
   return std::make_shared<Function>(Function{.symbol = name, .name = std::move(name), .kind = kind});
 }
@@ -37,6 +41,13 @@ FunctionId FunctionTable::intern(const FunctionRef& function) {
 std::optional<FunctionId> FunctionTable::find(const Function& function) const {
   const auto entry = ids_.find(&function);
   return entry != ids_.end() ? std::optional(entry->second) : std::nullopt;
+}
+
+void FunctionTable::describe(FunctionId id, const FunctionRef& function) {
+  if (const auto old = ids_.find(functions_[id].get()); old != ids_.end() && old->second == id)
+    ids_.erase(old);
+  functions_[id] = function;
+  ids_.try_emplace(function.get(), id);
 }
 
 std::vector<FunctionId> FunctionTable::intern_all(const FunctionTable& other) {

@@ -34,6 +34,9 @@ struct Function {
 // As reports spell it: "test_case".
 std::string_view kind_name(Function::Kind kind);
 
+// Its symbol if that is a C++ one, else its name.
+const std::string& mangled_name(const Function& function);
+
 // Shared, because a run names each function once and thousands of tests then refer to it.
 using FunctionRef = std::shared_ptr<const Function>;
 
@@ -50,6 +53,9 @@ class FunctionTable {
   std::optional<FunctionId> find(const Function& function) const;
   // Interns all of `other`; the result maps its ids to ours.
   std::vector<FunctionId> intern_all(const FunctionTable& other);
+
+  // Puts another description in the place of a function. No two functions become one.
+  void describe(FunctionId id, const FunctionRef& function);
 
   const Function& operator[](FunctionId id) const { return *functions_[id]; }
   const FunctionRef& ref(FunctionId id) const { return functions_[id]; }

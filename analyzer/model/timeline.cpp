@@ -21,7 +21,7 @@ TimelineFilter::TimelineFilter(const TimelineLimits& limits, uint64_t ticks_per_
   if (limits.to != UINT64_MAX) limits_.to = saturating_add(run_start, to_ticks(limits.to, ticks_per_second));
 }
 
-void TimelineFilter::add(uint32_t thread, Span span) {
+void TimelineFilter::add(uint32_t thread, Span span, uint64_t order) {
   const uint64_t start = std::max(span.start, limits_.from);
   const uint64_t end = std::min(saturating_add(span.start, span.duration), limits_.to);
   if (span.duration < limits_.granularity || end < start) return;
@@ -32,7 +32,7 @@ void TimelineFilter::add(uint32_t thread, Span span) {
   } else if (span.duration < longest_dropped_) {
     ++over_budget_;
   } else {
-    spans_.push_back({span, thread});
+    spans_.push_back({span, order, thread});
     if (spans_.size() / 2 > limits_.max_events) keep_longest(limits_.max_events);
   }
 }
@@ -46,21 +46,20 @@ void TimelineFilter::add(uint32_t thread, const Mark& mark) {
 }
 
 bool TimelineFilter::outranks(const Kept& a, const Kept& b) {
-  return std::tie(b.span.duration, a.span.depth, a.span.start, a.thread) <
-         std::tie(a.span.duration, b.span.depth, b.span.start, b.thread);
+  return std::tie(b.span.duration, a.span.depth, a.order) < std::tie(a.span.duration, b.span.depth, b.order);
 }
 
 void TimelineFilter::keep_longest(uint64_t count) {
   if (spans_.size() <= count) return;
-  std::vector<Kept> ranked = spans_;
-  std::ranges::nth_element(ranked, ranked.begin() + static_cast<ptrdiff_t>(count), outranks);
-  const Kept best_dropped = ranked[count];
-  longest_dropped_ = best_dropped.span.duration;
-  over_budget_ += std::erase_if(spans_, [&](const Kept& kept) { return !outranks(kept, best_dropped); });
+  std::ranges::nth_element(spans_, spans_.begin() + static_cast<ptrdiff_t>(count), outranks);
+  longest_dropped_ = spans_[count].span.duration;
+  over_budget_ += spans_.size() - count;
+  spans_.resize(count);
 }
 
 std::vector<Timeline> TimelineFilter::finish(size_t threads, Notes& notes) {
   keep_longest(limits_.max_events - marks_.size());
+  if (!std::ranges::is_sorted(spans_, {}, &Kept::order)) std::ranges::sort(spans_, {}, &Kept::order);
   std::vector<Timeline> timelines(threads);
   for (const Kept& kept : std::exchange(spans_, {})) timelines[kept.thread].spans.push_back(kept.span);
   for (auto& [thread, mark] : marks_) timelines[thread].marks.push_back(std::move(mark));
@@ -93,20 +92,23 @@ uint64_t run_start(const Profile& profile) {
 
 std::vector<Timeline> select_timelines(const Profile& profile, const TimelineLimits& limits, Notes& notes) {
   TimelineFilter filter(limits, profile.ticks_per_second, run_start(profile));
+  uint64_t order = 0;
   for (uint32_t thread = 0; thread < profile.threads.size(); ++thread) {
-    for (const Span& span : profile.threads[thread].timeline) filter.add(thread, span);
+    for (const Span& span : profile.threads[thread].timeline) filter.add(thread, span, order++);
     for (const Mark& mark : profile.threads[thread].marks) filter.add(thread, mark);
   }
   return filter.finish(profile.threads.size(), notes);
 }
 
-void limit_timelines(Profile& profile, const TimelineLimits& limits) {
-  if (limits == TimelineLimits{}) return;
-  std::vector<Timeline> timelines = select_timelines(profile, limits, profile.notes);
+void set_timelines(Profile& profile, std::vector<Timeline> timelines) {
   for (size_t thread = 0; thread < timelines.size(); ++thread) {
     profile.threads[thread].timeline = std::move(timelines[thread].spans);
     profile.threads[thread].marks = std::move(timelines[thread].marks);
   }
+}
+
+void limit_timelines(Profile& profile, const TimelineLimits& limits) {
+  if (limits != TimelineLimits{}) set_timelines(profile, select_timelines(profile, limits, profile.notes));
 }
 
 }  // namespace xraykit

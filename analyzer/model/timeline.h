@@ -27,13 +27,14 @@ struct Timeline {
   std::vector<Mark> marks;
 };
 
-// Keeps the calls and marks that are within the limits, in their order, in memory bounded by max_events.
+// Keeps the calls and marks that are within the limits, in memory bounded by max_events.
 // A kept call's ancestors are kept, as they are no shorter and less deep.
 class TimelineFilter {
  public:
   TimelineFilter(const TimelineLimits& limits, uint64_t ticks_per_second, uint64_t run_start);
 
-  void add(uint32_t thread, Span span);
+  // Calls may come in any order; `order` says where each belongs in its thread's timeline.
+  void add(uint32_t thread, Span span, uint64_t order);
   void add(uint32_t thread, const Mark& mark);
   // By thread. Says in `notes` what the two caps left out.
   std::vector<Timeline> finish(size_t threads, Notes& notes);
@@ -41,6 +42,7 @@ class TimelineFilter {
  private:
   struct Kept {
     Span span;
+    uint64_t order;
     uint32_t thread;
   };
 
@@ -60,7 +62,9 @@ uint64_t run_start(const Profile& profile);
 // By thread, what `limits` leave of a profile's timelines.
 std::vector<Timeline> select_timelines(const Profile& profile, const TimelineLimits& limits, Notes& notes);
 
-// The same, in place.
+void set_timelines(Profile& profile, std::vector<Timeline> timelines);
+
+// Selects, in place.
 void limit_timelines(Profile& profile, const TimelineLimits& limits);
 
 }  // namespace xraykit

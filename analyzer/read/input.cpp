@@ -2,9 +2,14 @@
 
 #include <algorithm>
 
+#include "model/events/stored_events.h"
 #include "read/report_folder.h"
 #include "read/time_trace.h"
+#include "read/xray/event_log.h"
+#include "read/xray/function_names.h"
+#include "read/xray/profiling_file.h"
 #include "support/error.h"
+#include "support/gzip.h"
 #include "support/mapped_file.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -20,18 +25,12 @@ std::optional<Input::Kind> kind_of_file(const fs::path& path) {
     return Input::Kind::kRecording;
   if (is_profile_json(file.bytes())) return Input::Kind::kReport;
   if (is_time_trace(file.bytes())) return Input::Kind::kTimeTrace;
+  constexpr size_t kHead = 4096;
+  const std::string head =
+      is_gzip(file.bytes()) ? gunzip_head(file.bytes(), kHead) : std::string(file.bytes().substr(0, kHead));
+  if (is_profiling_file(head)) return Input::Kind::kProfilingFile;
+  if (looks_like_event_log(head)) return Input::Kind::kEventLog;
   return std::nullopt;
-}
-
-// Runs `read`. Under keep_going, its failure becomes a note.
-template <typename Read>
-void attempt(const LoadOptions& options, Notes& notes, Read read) {
-  try {
-    read();
-  } catch (const Error& error) {
-    if (!options.keep_going) throw;
-    notes.add({"unreadable_input", fmt::format("left out: {}", error.what()), 0, true});
-  }
 }
 
 void search_folder(const fs::path& folder, const LoadOptions& options, Notes& notes,
@@ -41,7 +40,7 @@ void search_folder(const fs::path& folder, const LoadOptions& options, Notes& no
   if (failure) throw Error("cannot list '{}': {}", printable(folder.native()), failure.message());
   std::sort(entries.begin(), entries.end());
   for (const fs::directory_entry& entry : entries) {
-    attempt(options, notes, [&] {
+    attempt_read(options, notes, [&] {
       // A report that was made from the recordings beside it would count their calls again.
       if (entry.is_directory(failure) && !entry.is_symlink(failure) && !is_report(entry.path()))
         search_folder(entry.path(), options, notes, inputs);
@@ -51,18 +50,57 @@ void search_folder(const fs::path& folder, const LoadOptions& options, Notes& no
   }
 }
 
+Profile load_profiling_file(const fs::path& path, const LoadOptions& options, Symbolizer& symbolizer) {
+  const Companion companion = read_companion_of(path);
+  Profile profile = read_profiling_file(LogBytes(path), companion.context,
+                                        function_namer(companion, options.instr_maps, symbolizer));
+  profile.notes += companion.notes;
+  return profile;
+}
+
 Profile load_one(const Input& input, const LoadOptions& options, Symbolizer& symbolizer) {
-  if (input.kind == Input::Kind::kRecording) return read_recording(input.path, symbolizer, options.runner);
-  if (input.kind == Input::Kind::kTimeTrace) return read_time_trace(input.path);
-  return read_report_profile(input.path);
+  switch (input.kind) {
+    case Input::Kind::kRecording:
+      return read_recording(input.path, symbolizer, options.runner);
+    case Input::Kind::kReport:
+      return read_report_profile(input.path);
+    case Input::Kind::kTimeTrace:
+      return read_time_trace(input.path);
+    case Input::Kind::kProfilingFile:
+      return load_profiling_file(input.path, options, symbolizer);
+    case Input::Kind::kEventLog:
+      break;
+  }
+  return fold_trace(open_trace(input.path, options, symbolizer), options.folding);
 }
 
 }  // namespace
 
+void attempt_read(const LoadOptions& options, Notes& notes, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Error& error) {
+    if (!options.keep_going) throw;
+    notes.add({"unreadable_input", fmt::format("left out: {}", error.what()), 0, true});
+  }
+}
+
+Trace open_trace(const fs::path& path, const LoadOptions& options, Symbolizer& symbolizer) {
+  Trace trace = read_event_log(LogBytes(path), options.keep_going);
+  if (trace.is_yaml && options.sort_yaml) trace = sorted_by_time(std::move(trace));
+  Companion companion = read_companion_of(path);
+  trace.context = companion.context;
+  trace.may_repeat_records &= !companion.context.known;
+  if (trace.header.ticks_per_second == 0) trace.header.ticks_per_second = companion.context.ticks_per_second;
+  trace.notes += companion.notes;
+  trace.name_functions = function_namer(std::move(companion), options.instr_maps, symbolizer);
+  return trace;
+}
+
 std::vector<Input> find_inputs(std::span<const fs::path> paths, const LoadOptions& options, Notes& notes) {
   std::vector<Input> inputs;
   for (const fs::path& path : paths) {
-    attempt(options, notes, [&] {
+    attempt_read(options, notes, [&] {
       std::error_code ignored;
       if (!fs::is_directory(path, ignored))
         inputs.push_back({path, kind_of_file(path).value_or(Input::Kind::kEventLog)});
@@ -80,7 +118,7 @@ Profile load_profile(std::span<const Input> inputs, const LoadOptions& options, 
   parallel_in_order(inputs.size(), [&](size_t index) {
     std::optional<Profile> part;
     Notes notes;
-    attempt(options, notes, [&] { part = load_one(inputs[index], options, symbolizer); });
+    attempt_read(options, notes, [&] { part = load_one(inputs[index], options, symbolizer); });
     return [&whole, part = std::move(part), notes = std::move(notes)]() mutable {
       if (part) whole.append(std::move(*part));
       whole.notes += notes;

@@ -3,12 +3,12 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <functional>
 #include <span>
 #include <vector>
 
+#include "model/events/fold_trace.h"
 #include "model/profile.h"
-#include "model/timeline.h"
 #include "read/recording.h"
 #include "symbols/symbolizer.h"
 
@@ -22,12 +22,19 @@ struct Input {
 };
 
 struct LoadOptions {
-  std::filesystem::path instr_map;  // Names the functions of XRay logs that have no companion file.
+  // These name the functions of XRay logs that have no companion file. Empty paths are passed over.
+  std::vector<std::filesystem::path> instr_maps;
   RunnerTiming runner;
   bool keep_going = false;  // What cannot be read is left out, with a note.
-  // How much of an XRay log's timeline to keep. Other inputs come with theirs.
-  std::optional<TimelineLimits> timeline = TimelineLimits{.max_events = kViewerLimits.max_events};
+  bool sort_yaml = false;   // Put a YAML trace's records in order of time first.
+  FoldOptions folding;      // For XRay logs. Other inputs come folded.
 };
+
+// Runs `read`. Under keep_going, its failure becomes a note.
+void attempt_read(const LoadOptions& options, Notes& notes, const std::function<void()>& read);
+
+// An input of Kind::kEventLog, with what its companion file and the maps tell. `symbolizer` outlives it.
+Trace open_trace(const std::filesystem::path& path, const LoadOptions& options, Symbolizer& symbolizer);
 
 // Tells each input's kind from its content. Folders are searched to any depth, in order of name, and files
 // there that are no input are passed over.

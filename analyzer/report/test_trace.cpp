@@ -57,7 +57,7 @@ Profile read_test_trace(const TestRun& test, const fs::path& instrumentation_map
   std::vector<fs::path> paths = test.files;
   if (paths.empty() && fs::is_directory(test.recordings, absent)) paths.push_back(test.recordings);
   Profile found = load_profile(
-      paths, {.instr_map = instrumentation_map, .runner = test.timing, .keep_going = true}, symbolizer);
+      paths, {.instr_maps = {instrumentation_map}, .runner = test.timing, .keep_going = true}, symbolizer);
   found.convert_to_nanoseconds();
   const bool explained = !found.notes.all().empty();
   profile.append(std::move(found));

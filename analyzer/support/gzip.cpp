@@ -1,6 +1,7 @@
 #include "support/gzip.h"
 
 #include <isa-l/igzip_lib.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -10,11 +11,12 @@
 namespace xraykit {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr size_t kChunk = size_t{64} << 10;
 constexpr size_t kLargestInput = size_t{1} << 30;  // ISA-L counts bytes in 32 bits.
 
-template <typename Stream>
-void feed(Stream& stream, std::string_view& bytes) {
+void feed(inflate_state& stream, std::string_view& bytes) {
   if (stream.avail_in != 0) return;
   stream.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(bytes.data()));
   stream.avail_in = static_cast<uint32_t>(std::min(bytes.size(), kLargestInput));
@@ -31,35 +33,29 @@ std::unique_ptr<inflate_state> start_inflating() {
 
 }  // namespace
 
-struct GzipEncoder::State {
-  isal_zstream stream;
-  std::array<uint8_t, ISAL_DEF_LVL1_DEFAULT> workspace;
-  std::array<char, kChunk> output;
-};
-
-GzipEncoder::GzipEncoder(Sink sink)
-    : state_(std::make_unique_for_overwrite<State>()), sink_(std::move(sink)) {
-  isal_zstream& stream = state_->stream;
-  isal_deflate_init(&stream);
-  stream.avail_in = 0;
-  stream.gzip_flag = IGZIP_GZIP;
-  stream.level = 1;
-  stream.level_buf = state_->workspace.data();
-  stream.level_buf_size = static_cast<uint32_t>(state_->workspace.size());
+GzipEncoder::GzipEncoder(const Sink& sink) : sink_(sink), deflater_(sink) {
+  sink_("\x1f\x8b\x08\0\0\0\0\0\0\x03"sv);  // Deflate, with no name or time, from Unix.
 }
 
-GzipEncoder::~GzipEncoder() = default;
-
 void GzipEncoder::write(std::string_view bytes, bool last) {
-  isal_zstream& stream = state_->stream;
-  do {
-    feed(stream, bytes);
-    stream.end_of_stream = last && bytes.empty();
-    stream.next_out = reinterpret_cast<uint8_t*>(state_->output.data());
-    stream.avail_out = kChunk;
-    if (isal_deflate(&stream) != COMP_OK) throw Error("gzip compression failed");
-    sink_({state_->output.data(), kChunk - stream.avail_out});
-  } while (stream.avail_in != 0 || !bytes.empty() || (last && stream.internal_state.state != ZSTATE_END));
+  deflater_.write(bytes);
+  if (!last) return;
+  account_for(deflater_.end_stretch());
+  sink_("\x03\0"sv);  // An empty last block.
+  const std::array<uint32_t, 2> trailer = {whole_.crc, static_cast<uint32_t>(whole_.size)};
+  sink_({reinterpret_cast<const char*>(trailer.data()), sizeof trailer});
+}
+
+void GzipEncoder::write_deflated(std::string_view bytes, const Deflater::Summary& summary) {
+  account_for(deflater_.end_stretch());
+  sink_(bytes);
+  account_for(summary);
+}
+
+void GzipEncoder::account_for(const Deflater::Summary& stretch) {
+  whole_.crc =
+      static_cast<uint32_t>(crc32_combine(whole_.crc, stretch.crc, static_cast<z_off_t>(stretch.size)));
+  whole_.size += stretch.size;
 }
 
 std::string gunzip(std::string_view bytes, std::string_view source, size_t limit) {

@@ -1,26 +1,29 @@
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
+
+#include "support/deflate.h"
 
 namespace xraykit {
 
 // Compresses a stream into one gzip member.
 class GzipEncoder {
  public:
-  using Sink = std::function<void(std::string_view)>;
+  using Sink = Deflater::Sink;
 
-  explicit GzipEncoder(Sink sink);
-  ~GzipEncoder();
+  explicit GzipEncoder(const Sink& sink);
 
   void write(std::string_view bytes, bool last);
+  // Adds a stretch that another Deflater made.
+  void write_deflated(std::string_view bytes, const Deflater::Summary& summary);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  void account_for(const Deflater::Summary& stretch);
+
   Sink sink_;
+  Deflater deflater_;
+  Deflater::Summary whole_;
 };
 
 inline bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }

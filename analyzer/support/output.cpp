@@ -13,6 +13,23 @@ namespace xraykit {
 
 namespace fs = std::filesystem;
 
+void OutputPiece::start(const Output& destination) {
+  bytes_.clear();
+  if (destination.is_compressed() && !deflater_)
+    deflater_ = std::make_unique<Deflater>([this](std::string_view bytes) { bytes_ += bytes; });
+}
+
+void OutputPiece::write(std::string_view bytes) {
+  if (deflater_)
+    deflater_->write(bytes);
+  else
+    bytes_ += bytes;
+}
+
+void OutputPiece::finish() {
+  if (deflater_) summary_ = deflater_->end_stretch();
+}
+
 Output::Output(const fs::path& path, Placement placement) : path_(path) {
   constexpr int kFlags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
   std::error_code ignored;
@@ -42,6 +59,14 @@ void Output::write(std::string_view bytes) {
     encode(bytes, false);
   else
     buffer_ += bytes;
+}
+
+void Output::write(const OutputPiece& piece) {
+  drain();
+  if (gzip_)
+    gzip_->write_deflated(piece.bytes_, piece.summary_);
+  else
+    store(piece.bytes_);
 }
 
 void Output::commit() {

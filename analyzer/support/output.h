@@ -8,11 +8,32 @@
 #include <string>
 #include <string_view>
 
+#include "support/deflate.h"
 #include "support/descriptor.h"
 
 namespace xraykit {
 
 class GzipEncoder;
+class Output;
+
+// A stretch of an Output that is made, and compressed if need be, on another thread. It can be used again.
+class OutputPiece {
+ public:
+  OutputPiece() = default;
+  OutputPiece(const OutputPiece&) = delete;
+  OutputPiece& operator=(const OutputPiece&) = delete;
+
+  void start(const Output& destination);
+  void write(std::string_view bytes);
+  void finish();
+
+ private:
+  friend class Output;
+
+  std::string bytes_;
+  std::unique_ptr<Deflater> deflater_;
+  Deflater::Summary summary_;
+};
 
 // A buffered destination: stdout for "-", else a file, compressed when its name ends in ".gz".
 class Output {
@@ -28,6 +49,8 @@ class Output {
   ~Output();
 
   void write(std::string_view bytes);
+  void write(const OutputPiece& piece);
+  bool is_compressed() const { return gzip_ != nullptr; }
 
   template <typename... Args>
   void print(fmt::format_string<Args...> format, Args&&... args) {

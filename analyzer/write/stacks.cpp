@@ -1,6 +1,7 @@
 #include "write/stacks.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "model/depth_fold.h"
@@ -52,41 +53,64 @@ void write_path(const FunctionTable& functions, const Leaf& leaf, NameStyle name
   out.write("\n");
 }
 
-void write_top_ten(const FunctionTable& functions, std::span<const Leaf> leaves, uint64_t Leaf::* value,
-                   NameStyle names, Output& out) {
-  const bool by_sum = value == &Leaf::sum;
+// One report: of all threads, or of one.
+struct Ranking {
+  const Thread* thread;
+  size_t paths;
+  std::vector<Leaf> by_sum, by_count;
+};
+
+std::vector<Leaf> top_ten(std::span<const Leaf> leaves, uint64_t Leaf::* value) {
   std::vector<Leaf> top(std::min<size_t>(10, leaves.size()));
   std::partial_sort_copy(leaves.begin(), leaves.end(), top.begin(), top.end(),
                          [&](const Leaf& a, const Leaf& b) {
                            return std::tie(b.*value, a.tree, a.node) < std::tie(a.*value, b.tree, b.node);
                          });
-  out.print("Top 10 Stacks by leaf {}:\n\n", by_sum ? "sum" : "count");
-  for (const Leaf& leaf : top) {
-    out.print("{}: {}\n", by_sum ? "Sum" : "Count", leaf.*value);
-    write_path(functions, leaf, names, out);
-  }
-  out.write("\n");
+  return top;
 }
 
-void write_report(const FunctionTable& functions, std::span<const Thread> threads, NameStyle names,
-                  Output& out) {
+Ranking rank(std::span<const Thread> threads) {
   std::vector<Leaf> leaves;
   for (const Thread& thread : threads) collect_leaves(thread.tree, leaves);
-  out.print("\nUnique Stacks: {}\n", leaves.size());
-  write_top_ten(functions, leaves, &Leaf::sum, names, out);
-  write_top_ten(functions, leaves, &Leaf::count, names, out);
+  return {threads.data(), leaves.size(), top_ten(leaves, &Leaf::sum), top_ten(leaves, &Leaf::count)};
+}
+
+std::vector<Ranking> rankings(const Profile& profile, bool per_thread) {
+  if (!per_thread) return {rank(profile.threads)};
+  std::vector<Ranking> all;
+  for (const Thread& thread : profile.threads)
+    if (!thread.tree.empty()) all.push_back(rank({&thread, 1}));
+  return all;
 }
 
 }  // namespace
 
 void write_top_stacks(const Profile& profile, bool per_thread, NameStyle names, Output& out) {
-  if (!per_thread) return write_report(profile.functions, profile.threads, names, out);
-  for (const Thread& thread : profile.threads) {
-    if (thread.tree.empty()) continue;
-    out.print("Thread {}{}:\n", thread.tid, thread.name.empty() ? "" : " (" + printable(thread.name) + ")");
-    write_report(profile.functions, {&thread, 1}, names, out);
-    out.write("\n");
+  for (const auto& [thread, paths, by_sum, by_count] : rankings(profile, per_thread)) {
+    if (per_thread)
+      out.print("Thread {}{}:\n", thread->tid,
+                thread->name.empty() ? "" : " (" + printable(thread->name) + ")");
+    out.print("\nUnique Stacks: {}\nTop 10 Stacks by leaf sum:\n\n", paths);
+    for (const Leaf& leaf : by_sum) {
+      out.print("Sum: {}\n", leaf.sum);
+      write_path(profile.functions, leaf, names, out);
+    }
+    out.write("\nTop 10 Stacks by leaf count:\n\n");
+    for (const Leaf& leaf : by_count) {
+      out.print("Count: {}\n", leaf.count);
+      write_path(profile.functions, leaf, names, out);
+    }
+    out.write(per_thread ? "\n\n" : "\n");
   }
+}
+
+std::vector<FunctionId> functions_in_top_stacks(const Profile& profile, bool per_thread) {
+  std::set<FunctionId> shown;
+  for (const Ranking& ranking : rankings(profile, per_thread))
+    for (const auto* leaves : {&ranking.by_sum, &ranking.by_count})
+      for (const Leaf& leaf : *leaves)
+        for (const FunctionId function : leaf.tree->expand_path(leaf.node)) shown.insert(function);
+  return {shown.begin(), shown.end()};
 }
 
 void write_stacks_text(const Profile& profile, Output& out) {

@@ -14,6 +14,9 @@ namespace xraykit {
 // all threads, or once for each.
 void write_top_stacks(const Profile& profile, bool per_thread, NameStyle names, Output& out);
 
+// The functions that it would show, each once.
+std::vector<FunctionId> functions_in_top_stacks(const Profile& profile, bool per_thread);
+
 // Where each process was when it ended, or is now. Returns whether any call was open.
 bool write_open_stacks(const Profile& profile, NameStyle names, Output& out);
 

@@ -26,14 +26,13 @@ Notes write_trace_event(const Profile& profile, TimelineLimits limits, Output& o
   uint32_t depth = 0;
   for (size_t thread = 0; thread < timelines.size(); ++thread) {
     trace_event::Nesting nesting;
-    for (Span span : timelines[thread].spans) {
-      span.duration = clock(span.start + span.duration) - clock(span.start);
-      span.start = clock(span.start);
-      nesting.place(span);
+    for (const Span& span : timelines[thread].spans) {
+      const auto [start, end] =
+          nesting.place(clock(span.start), clock(span.start + span.duration), span.depth);
       depth = std::max(depth, span.depth + 1);
       std::string& name = names[span.function];
       if (name.empty()) name = json_string(profile.functions[span.function].name);
-      trace_event::append_call(text, rows[thread], name, span);
+      trace_event::append_call(text, rows[thread], name, start, end);
       out.write(text);
       text.clear();
     }

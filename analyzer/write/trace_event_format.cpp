@@ -37,9 +37,8 @@ RunClock::RunClock(uint64_t ticks_per_second, uint64_t start) : start_(start) {
   scale_ = static_cast<uint64_t>((__uint128_t{kNanosecondsPerSecond} << shift_) / rate);
 }
 
-void Nesting::place(Span& span) {
-  const size_t depth = std::min<size_t>(span.depth, path_.size());
-  uint64_t start = span.start, end = span.start + span.duration;
+std::pair<uint64_t, uint64_t> Nesting::place(uint64_t start, uint64_t end, size_t depth) {
+  depth = std::min(depth, path_.size());
   if (depth < path_.size() && start <= path_[depth].end) {
     const Placed sibling = path_[depth];
     start = sibling.end + (overruns_its_end(sibling.start, sibling.end) ? 1 : 0);
@@ -50,10 +49,10 @@ void Nesting::place(Span& span) {
     start = std::clamp(start, parent.start, latest);
     end = std::min(end, latest);
   }
-  span.start = start;
-  span.duration = std::max(end, start) - start;
+  end = std::max(end, start);
   path_.resize(depth);
-  path_.push_back({start, start + span.duration});
+  path_.push_back({start, end});
+  return {start, end};
 }
 
 std::vector<std::string> write_opening(const Profile& profile, const std::vector<bool>& shown, Output& out) {
@@ -81,15 +80,16 @@ std::vector<std::string> write_opening(const Profile& profile, const std::vector
   return rows;
 }
 
-void append_call(std::string& text, std::string_view row, std::string_view name, const Span& span) {
+void append_call(std::string& text, std::string_view row, std::string_view name, uint64_t start,
+                 uint64_t end) {
   char times[4 * kLongestNumber];
-  char* end = put_microseconds(put(times, R"(,"ts":)"), span.start);
-  end = put(put_microseconds(put(end, R"(,"dur":)"), span.duration), "}");
+  char* next = put_microseconds(put(times, R"(,"ts":)"), start);
+  next = put(put_microseconds(put(next, R"(,"dur":)"), end - start), "}");
   text.append(",\n{\"ph\":\"X\",")
       .append(row)
       .append(R"(,"name":)")
       .append(name)
-      .append(times, static_cast<size_t>(end - times));
+      .append(times, static_cast<size_t>(next - times));
 }
 
 void append_mark(std::string& text, std::string_view row, std::string_view name, uint64_t time) {

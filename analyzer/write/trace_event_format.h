@@ -32,8 +32,8 @@ class RunClock {
 // Moves the edges of one thread's calls by a nanosecond where a viewer would otherwise nest them wrongly.
 class Nesting {
  public:
-  // Takes calls in nanoseconds, parents first.
-  void place(Span& span);
+  // Takes calls in nanoseconds, parents first, and returns the start and end to show.
+  std::pair<uint64_t, uint64_t> place(uint64_t start, uint64_t end, size_t depth);
 
  private:
   struct Placed {
@@ -48,7 +48,8 @@ class Nesting {
 std::vector<std::string> write_opening(const Profile& profile, const std::vector<bool>& shown, Output& out);
 
 // `name` is a JSON string, and times are nanoseconds.
-void append_call(std::string& text, std::string_view row, std::string_view name, const Span& span);
+void append_call(std::string& text, std::string_view row, std::string_view name, uint64_t start,
+                 uint64_t end);
 void append_mark(std::string& text, std::string_view row, std::string_view name, uint64_t time);
 
 void write_closing(const Notes& notes, Output& out);

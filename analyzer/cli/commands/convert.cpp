@@ -1,10 +1,14 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 
 #include "cli/trace_options.h"
 #include "model/depth_fold.h"
+#include "model/events/stored_events.h"
 #include "model/profile_merge.h"
 #include "support/error.h"
+#include "write/event_log.h"
 #include "write/perfetto.h"
 #include "write/pprof.h"
 #include "write/stacks.h"
@@ -14,12 +18,21 @@
 namespace xraykit {
 namespace {
 
-// An output format. The profile that it gets is its own to change, and its notes are printed afterwards.
+using EventWriter = Notes (*)(const Trace& trace, EventOrder order, Output& out);
+
 struct Format {
   std::string_view name;
   bool has_timeline;
+  // The profile is the writer's own to change, and its notes are printed afterwards.
   void (*write)(Profile& profile, const TimelineLimits& limits, Output& out);
+  EventWriter stream = nullptr;  // llvm-xray's formats take a whole log straight from its events.
 };
+
+template <EventWriter kWriter>
+void write_as_events(Profile& profile, const TimelineLimits& limits, Output& out) {
+  limit_timelines(profile, limits);
+  profile.notes += kWriter(trace_of_timeline(profile), EventOrder::kTime, out);
+}
 
 void reduce_to_stacks(Profile& profile) {
   profile = merge_by_stack({}, std::move(profile));
@@ -33,10 +46,13 @@ void write_folded(Profile& profile, const TimelineLimits&, Output& out) {
 }
 
 constexpr std::array kFormats = {
+    Format{"raw", true, write_as_events<write_basic_log>, write_basic_log},
+    Format{"yaml", true, write_as_events<write_yaml_trace>, write_yaml_trace},
     Format{"trace_event", true,
            [](Profile& profile, const TimelineLimits& limits, Output& out) {
              profile.notes += write_trace_event(profile, limits, out);
-           }},
+           },
+           [](const Trace& trace, EventOrder, Output& out) { return write_trace_event(trace, out); }},
     Format{"time_trace", true,
            [](Profile& profile, const TimelineLimits& limits, Output& out) {
              limit_timelines(profile, limits);
@@ -79,16 +95,83 @@ TimelineLimits limits_of(const Arguments& arguments) {
   return limits;
 }
 
-int run(const Arguments& arguments) {
-  const Format& format = format_of(arguments);
+// How functions are to be named in the output.
+struct Naming {
+  bool demangle;
+  bool unknown_by_number;  // llvm-xray's formats show "12" for "#12" when not asked to symbolize.
+  bool all_by_number;
+
+  FunctionRef operator()(const FunctionRef& function) const {
+    Function shown = *function;
+    if (all_by_number ||
+        (unknown_by_number && shown.name.starts_with('#') && shown.kind == Function::Kind::kCode))
+      shown.name = std::to_string(shown.xray_id);
+    else if (!demangle)
+      shown.name = mangled_name(shown);
+    return shown.name == function->name ? function : std::make_shared<Function>(std::move(shown));
+  }
+};
+
+Notes stream_log(const Arguments& arguments, const Format& format, const Naming& naming, TraceInputs& inputs,
+                 Output& out) {
+  Trace trace = inputs.open(inputs.files.front());
+  trace.name_functions = [naming, name = std::move(trace.name_functions)](std::span<const int32_t> ids,
+                                                                          Notes& notes) {
+    std::vector<FunctionRef> functions = naming.all_by_number ? name_by_id(ids, notes) : name(ids, notes);
+    std::ranges::transform(functions, functions.begin(), naming);
+    return functions;
+  };
+  return format.stream(trace, arguments.flag("sort", true) ? EventOrder::kTime : EventOrder::kStored, out);
+}
+
+// What can be left out while each log is read. A window counts from the start of all inputs together.
+TimelineLimits limits_for_each_log(const TimelineLimits& limits, const TraceInputs& inputs) {
+  const bool has_window = limits.from != 0 || limits.to != UINT64_MAX;
+  if (inputs.files.size() == 1 || !has_window) return limits;
+  return {.granularity = limits.granularity, .max_depth = limits.max_depth};
+}
+
+Notes write_profile(const Arguments& arguments, const Format& format, const Naming& naming,
+                    TraceInputs& inputs, Output& out) {
   const TimelineLimits limits = limits_of(arguments);
-  TraceInputs inputs(arguments);
-  Output out(output_path(arguments, inputs));
+  inputs.options.folding = {.latencies = false, .timeline = {}};
+  if (format.has_timeline) inputs.options.folding.timeline = limits_for_each_log(limits, inputs);
   Profile profile = inputs.load_profile();
   apply_view_options(arguments, profile);
+  if (naming.unknown_by_number || !naming.demangle)
+    for (FunctionId id = 0; id < profile.functions.size(); ++id)
+      profile.functions.describe(id, naming(profile.functions.ref(id)));
+  if (std::ranges::all_of(profile.threads, [](const Thread& thread) { return thread.tree.empty(); }))
+    profile.notes.add({"no_calls", inputs.no_calls_message()});
+  else if (format.has_timeline && inputs.files.front().kind == Input::Kind::kProfilingFile)
+    profile.notes.add(
+        {"no_timeline",
+         "profiling mode records no timeline; use --output-format=folded or pprof, or another mode"});
   format.write(profile, limits, out);
+  return std::move(profile.notes);
+}
+
+int run(const Arguments& arguments) {
+  const Format& format = format_of(arguments);
+  const bool is_whole = limits_of(arguments) == TimelineLimits{} && !has_view_options(arguments);
+  TraceInputs inputs(arguments.operands, load_options(arguments));
+  const std::filesystem::path output = output_path(arguments, inputs);
+  if (format.name == "raw" && output == "-" && ::isatty(STDOUT_FILENO) != 0)
+    throw Error("raw output is binary, and stdout is a terminal; give --output, or another --output-format");
+  Output out(output);
+
+  const bool streams = format.stream != nullptr && is_whole && inputs.is_one_event_log();
+  const bool unsymbolized = format.stream != nullptr && !arguments.flag("symbolize");
+  const Naming naming = {wants_demangling(arguments), unsymbolized,
+                         unsymbolized && streams && format.name == "yaml"};
+  inputs.options.sort_yaml = arguments.flag("sort", true);
+  if (unsymbolized && arguments.has("instr_map")) {
+    inputs.options.instr_maps.clear();
+    if (format.name == "trace_event") print_notice("--instr_map names no function without --symbolize");
+  }
+  const Notes notes = (streams ? stream_log : write_profile)(arguments, format, naming, inputs, out);
   out.commit();
-  print_notes(profile.notes);
+  print_notes(notes);
   return 0;
 }
 
@@ -111,8 +194,8 @@ Command convert_command() {
           output_option(),
           instr_map_option(),
           {"symbolize", {"y"}, "", "Name the functions of a log from LLVM's runtime, using --instr_map."},
-          {"demangle", {}, "", "Demangle names (the default)."},
-          {"no-demangle", {}, "", "Leave names mangled."},
+          demangle_option(),
+          no_demangle_option(),
           {"sort",
            {"s"},
            "",

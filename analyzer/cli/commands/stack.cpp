@@ -24,12 +24,11 @@ Profile merged_trees(const Arguments& arguments, Profile& profile) {
   const auto merge = arguments.flag("aggregate-threads") ? merge_by_stack : merge_by_thread;
   trees = merge({}, std::move(trees));
   fold_deep_paths(trees);
-  profile.notes += trees.notes;
   return trees;
 }
 
-void write_report(const Arguments& arguments, Profile& profile, Output& out) {
-  const Profile trees = merged_trees(arguments, profile);
+void write_report(const Arguments& arguments, TraceInputs& inputs, Profile& profile, Output& out) {
+  Profile trees = merged_trees(arguments, profile);
   if (arguments.flag("all-stacks")) {
     using enum FlameStyle::Layout;
     write_flame(trees,
@@ -37,27 +36,42 @@ void write_report(const Arguments& arguments, Profile& profile, Output& out) {
                  arguments.text("aggregation-type") == "count"},
                 out);
   } else {
-    write_top_stacks(trees, arguments.flag("per-thread-stacks"), name_style(arguments), out);
-    write_open_stacks(profile, name_style(arguments), out);
+    const bool per_thread = arguments.flag("per-thread-stacks");
+    inputs.name_deferred(trees, functions_in_top_stacks(trees, per_thread));
+    write_top_stacks(trees, per_thread, name_style(arguments), out);
+    // A log from LLVM's runtime gets llvm-xray's report, and no more.
+    if (std::ranges::any_of(profile.processes, [](const Process& process) {
+          return process.ending != Process::Ending::kUnknown;
+        }))
+      write_open_stacks(profile, name_style(arguments), out);
   }
+  profile.notes += trees.notes;
 }
 
 int run(const Arguments& arguments) {
   check_options(arguments);
-  TraceInputs inputs(arguments);
+  TraceInputs inputs(arguments.operands, load_options(arguments));
+  inputs.options.folding.latencies = false;
+  inputs.options.folding.matching.stray_exit_ends_stack = arguments.flag("keep-going");
+  if (!arguments.flag("all-stacks") && !arguments.flag("open") && !has_view_options(arguments))
+    inputs.defer_names();
   Output out(output_path(arguments, inputs));
   Profile profile = inputs.load_profile();
   apply_view_options(arguments, profile);
   const bool no_calls =
       std::ranges::all_of(profile.threads, [](const Thread& thread) { return thread.tree.empty(); });
+  if (no_calls && inputs.are_event_logs()) {
+    print_notes(profile.notes);
+    throw Error("{}", inputs.no_calls_message());
+  }
 
   if (!arguments.flag("open"))
-    write_report(arguments, profile, out);
+    write_report(arguments, inputs, profile, out);
   else if (!write_open_stacks(profile, name_style(arguments), out))
     out.write("No call is open.\n");
   out.commit();
   print_notes(profile.notes);
-  if (no_calls) print_no_calls_notice(inputs);
+  if (no_calls) print_notice(inputs.no_calls_message());
   return 0;
 }
 
