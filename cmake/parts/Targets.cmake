@@ -117,5 +117,6 @@ function(_xraykit_instrument_targets)
     _xraykit_link_runtime(${target})
   endforeach()
   list(LENGTH targets total)
-  message(STATUS "xraykit: instrumenting ${count} of ${total} targets; ctest reports to ${CMAKE_BINARY_DIR}/xray-report")
+  message(STATUS "xraykit: instrumenting ${count} of ${total} targets; "
+                 "ctest reports to ${CMAKE_BINARY_DIR}/xray-report")
 endfunction()
