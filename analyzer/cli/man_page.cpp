@@ -52,6 +52,7 @@ constexpr Variable kEnvironment[] = {
     {"XRAYKIT_TIME_TRACE_FILE", "The file in which an instrumented program leaves a time trace."},
     {"XRAYKIT_TIME_TRACE_GRANULARITY", "The shortest span in time traces: microseconds, or with a unit."},
     {"XRAYKIT_OPTIONS", "The recorder's settings; help=1 lists them."},
+    {"XRAYKIT_REPORT_MAX_SIZE", "The room in a report for account.json and time-trace.json files."},
     {"XRAYKIT_ANALYZER", "Where an instrumented program finds this one."},
     {"XRAY_OPTIONS", "LLVM XRay's options. Naming an xray_mode writes a log in LLVM's format."},
 };
