@@ -1,6 +1,5 @@
 """`xraykit report`, `diff` and `merge` on real recordings."""
 
-import gzip
 import json
 import os
 import shutil
@@ -63,7 +62,8 @@ def test_a_report_is_an_input_like_its_recordings(report, recordings):
         assert tools.xraykit("account", "--format=json", path).stdout == (folder / "account.json").read_text()
 
     def figures(path):
-        return {name: (row["count"], row["total_ns"], row["p90_ns"]) for name, row in tools.account(path).items()}
+        rows = tools.account(path)
+        return {name: (row["count"], row["total_ns"], row["p90_ns"]) for name, row in rows.items()}
 
     assert figures(report) == figures(recordings)
     assert "wait_for_supplier" in tools.xraykit("stack", report).stdout
@@ -86,14 +86,16 @@ def test_one_switch_unfolds_and_another_gives_full_names(report):
     folded = tools.xraykit("report", audit).stdout
     assert "has_duplicates(std::vector<int> const&)" in folded and "stl_" not in folded
     assert "stl_" in tools.xraykit("report", audit, "--unfold").stdout
-    assert "(std::vector<int, std::allocator<int> > const&)" in tools.xraykit("report", audit, "--full-names").stdout
+    full = tools.xraykit("report", audit, "--full-names").stdout
+    assert "has_duplicates(std::vector<int, std::allocator<int> > const&)" in full
 
 
 def test_thread_and_process_names_reach_the_report(report):
     events = reports.load(reports.folder_of(report, "restock") / "trace.json.gz")["traceEvents"]
-    assert {"inventory", 'counter<"1">'} <= {event["args"].get("name") for event in events if event["ph"] == "M"}
-    assert [(process["name"], process["ending"]) for process in reports.tests(report)["restock"]["processes"]] == [
-        ("inventory", "exit")]
+    names = {event["args"].get("name") for event in events if event["ph"] == "M"}
+    assert {"inventory", 'counter<"1">'} <= names
+    [process] = reports.tests(report)["restock"]["processes"]
+    assert (process["name"], process["ending"]) == ("inventory", "exit")
 
 
 def test_no_argument_or_variable_is_published(program, tmp_path):
@@ -103,11 +105,12 @@ def test_no_argument_or_variable_is_published(program, tmp_path):
     files = [path for path in (tmp_path / "out").rglob("*") if path.is_file()]
     assert len(files) > 6
     for path in files:
-        assert b"hunter2" not in (gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
+        assert b"hunter2" not in reports.content(path)
 
 
 def test_hostile_test_names_stay_text(program, tmp_path):
-    names = ["a b", "a;b", "A;B", '"<script><b>', "=cmd|x", "\x1b[2J\n", "日本語", "x" * 255, os.fsdecode(b"\xff")]
+    names = ["a b", "a;b", "A;B", '"<script><b>', "=cmd|x", "\x1b[2J\n", "日本語", "x" * 255,
+             os.fsdecode(b"\xff")]
     reports.record(tmp_path / "in", program, {name: [] for name in names})
     assert "\x1b" not in reports.make(tmp_path / "in", tmp_path / "out").stdout
     tests = reports.tests(tmp_path / "out")
@@ -130,7 +133,7 @@ def test_a_damaged_recording_spoils_only_itself(recordings, report, tmp_path, da
 
 def test_each_cause_of_an_empty_report_has_its_own_message(program, tmp_path):
     (tmp_path / "in/uninstrumented").mkdir(parents=True)
-    reports.record(tmp_path / "in", program, {"filtered": []}, env={"XRAYKIT_OPTIONS": "include=no_such_function"})
+    reports.record(tmp_path / "in", program, {"filtered": []}, env={"XRAYKIT_OPTIONS": "include=nothing"})
     (tmp_path / "idle.c").write_text("int main(void) { return 0; }\n")
     (tmp_path / "unused.c").write_text("void unused(void) {}\n")
     tools.run(tools.CLANG, "-c", "idle.c", cwd=tmp_path)
@@ -167,8 +170,10 @@ def test_a_log_with_a_threshold_gives_lower_bounds(program, tmp_path):
 
 @pytest.mark.parametrize("granularity, kept", [("50ms", True), ("1000s", False), ("soon", True)])
 def test_time_trace_granularity(recordings, tmp_path, granularity, kept):
-    summary = reports.make(recordings, tmp_path / "out", env={"XRAYKIT_TIME_TRACE_GRANULARITY": granularity}).stdout
-    names = {event["name"] for event in reports.load(tmp_path / "out/tests/wait/time-trace.json")["traceEvents"]}
+    env = {"XRAYKIT_TIME_TRACE_GRANULARITY": granularity}
+    summary = reports.make(recordings, tmp_path / "out", env=env).stdout
+    events = reports.load(tmp_path / "out/tests/wait/time-trace.json")["traceEvents"]
+    names = {event["name"] for event in events}
     assert ("wait_for_supplier()" in names) == kept
     assert "Total wait_for_supplier()" in names
     assert ("XRAYKIT_TIME_TRACE_GRANULARITY='soon'" in summary) == (granularity == "soon")
@@ -219,7 +224,8 @@ def test_diff_writes_markdown_and_a_flame_graph(report, quadratic_report, tmp_pa
 def test_twenty_unchanged_reruns_pass_the_calls_gate(program, report, tmp_path):
     for rerun in range(20):
         recordings = reports.record(tmp_path / str(rerun), program, SUITE)
-        summary = reports.make(recordings, tmp_path / "out", "--baseline", report, "--fail-on=calls=0%,min-calls=1")
+        summary = reports.make(recordings, tmp_path / "out", "--baseline", report,
+                               "--fail-on=calls=0%,min-calls=1")
         assert "3 tests compared" in summary.stdout and "Gate passed" in summary.stdout
 
 
@@ -242,4 +248,4 @@ def test_merged_shards_equal_an_unsharded_run(program, report, tmp_path):
     tools.xraykit("merge", *sorted((tmp_path / "shards").iterdir()), "-o", tmp_path / "all")
     for name in [None, *SUITE]:
         assert reports.counts(tmp_path / "all", name) == reports.counts(report, name)
-    assert "its own input" in tools.xraykit("merge", tmp_path / "all", "-o", tmp_path / "all", status=1).stderr
+    assert "its own input" in tools.xraykit("merge", "all", "-o", "all", cwd=tmp_path, status=1).stderr

@@ -2,12 +2,12 @@
 
 import gzip
 import json
-from pathlib import Path
 
 from support import tools
 
 INVENTORY = tools.ROOT / "tests/projects/report/inventory.cpp"
-TEST_FILES = {"account.txt", "account.json", "stacks.txt", "trace.json.gz", "time-trace.json", "profile.json.gz"}
+TEST_FILES = {"account.txt", "account.json", "stacks.txt",
+              "trace.json.gz", "time-trace.json", "profile.json.gz"}
 
 
 def record(folder, program, tests, env=None):
@@ -21,15 +21,19 @@ def make(recordings, output, *options, **how):
     return tools.xraykit("report", recordings, "-o", output, f"--project-root={tools.ROOT}", *options, **how)
 
 
+def content(path):
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+
 def load(path):
-    return json.loads(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
+    return json.loads(content(path))
 
 
 def tests(report):
     return {test["name"]: test for test in load(report / "summary.json")["tests"]}
 
 
-def folder_of(report, test) -> Path:
+def folder_of(report, test):
     return report / tests(report)[test]["directory"]
 
 
