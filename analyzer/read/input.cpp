@@ -21,8 +21,7 @@ namespace fs = std::filesystem;
 
 std::optional<Input::Kind> kind_of_file(const fs::path& path) {
   const MappedFile file(path);
-  if (is_recording(file.bytes()) || is_unwritten_recording(path, file.bytes()))
-    return Input::Kind::kRecording;
+  if (is_recording(file.bytes()) || is_named_as_recording(path)) return Input::Kind::kRecording;
   if (is_profile_json(file.bytes())) return Input::Kind::kReport;
   if (is_time_trace(file.bytes())) return Input::Kind::kTimeTrace;
   constexpr size_t kHead = 4096;

@@ -83,9 +83,8 @@ Process describe_process(const Contents& contents) {
 
 bool is_recording(std::string_view bytes) { return bytes.starts_with(recording::kMagic); }
 
-bool is_unwritten_recording(const std::filesystem::path& path, std::string_view bytes) {
-  return path.extension() == recording::kSuffix &&
-         bytes.substr(0, recording::kMagic.size()).find_first_not_of('\0') == std::string_view::npos;
+bool is_named_as_recording(const std::filesystem::path& path) {
+  return path.extension() == recording::kSuffix;
 }
 
 Profile read_recording(const std::filesystem::path& path, Symbolizer& symbolizer,
@@ -93,7 +92,7 @@ Profile read_recording(const std::filesystem::path& path, Symbolizer& symbolizer
   const bool is_live = is_being_written(path);
   const MappedFile file(path);
   Profile profile;
-  if (is_unwritten_recording(path, file.bytes())) {
+  if (file.bytes().substr(0, recording::kMagic.size()).find_first_not_of('\0') == std::string_view::npos) {
     profile.notes.add({"cut_short",
                        "recordings were cut short before their first byte: the disk was full, the file size "
                        "limit (RLIMIT_FSIZE) was reached, or the process was killed as it started",

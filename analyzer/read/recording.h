@@ -20,8 +20,8 @@ struct RunnerTiming {
 };
 
 bool is_recording(std::string_view bytes);
-// One that the runtime created but could not write, which only its name tells.
-bool is_unwritten_recording(const std::filesystem::path& path, std::string_view bytes);
+// Only its name tells one that the runtime could not write, or whose start is damaged.
+bool is_named_as_recording(const std::filesystem::path& path);
 
 // Times are nanoseconds, and moments are CLOCK_MONOTONIC.
 Profile read_recording(const std::filesystem::path& path, Symbolizer& symbolizer,
