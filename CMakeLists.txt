@@ -18,6 +18,8 @@ endif()
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# At -O3, GCC 12 warns falsely about std::string's operator+.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 option(XRAYKIT_BUILD_TESTS "Build xraykit's own tests" OFF)
 option(XRAYKIT_WERROR "Treat warnings as errors" OFF)
 

@@ -88,7 +88,7 @@ def test_fetch_content_builds_a_clean_analyzer(tmp_path, repository, version, ge
 
     inner = project.binary / "CMakeFiles/XRayKit/tools"
     commands = (inner / "compile_commands.json").read_text()
-    assert "-O3" in commands and not re.search("-O0|-fsanitize=address|-mfentry", commands)
+    assert "-O2 -DNDEBUG" in commands and not re.search("-O0|-fsanitize=address|-mfentry", commands)
     project.tool("cmake", "--install", project.binary, env=env)
     assert [path.name for path in (tmp_path / "staged").rglob("*") if path.is_file()] == ["primes_test"]
 
