@@ -61,7 +61,13 @@ bool has_view_options(const Arguments& arguments) {
 }
 
 void apply_view_options(const Arguments& arguments, Profile& profile) {
-  if (arguments.flag("fold-libraries")) fold_library(profile);
+  if (arguments.flag("fold-libraries")) {
+    fold_library(profile);
+    // A call that called only libraries now makes no call, which the log's count of leaf calls does not know.
+    for (Thread& thread : profile.threads)
+      for (NodeId id = 1; id < thread.tree.size(); ++id)
+        thread.tree[id].stats.leaf_count = thread.tree[id].stats.leaf_total = 0;
+  }
   if (arguments.flag("group-templates")) group_instantiations(profile);
   if (arguments.flag("short-names")) shorten_names(profile);
 }

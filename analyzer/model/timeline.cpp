@@ -82,7 +82,7 @@ std::vector<Timeline> TimelineFilter::finish(size_t threads, Notes& notes) {
 uint64_t run_start(const Profile& profile) {
   uint64_t start = UINT64_MAX;
   for (const Process& process : profile.processes)
-    if (process.start != 0) start = std::min(start, process.start);
+    if (process.start != 0 || process.end != 0) start = std::min(start, process.start);
   for (const Thread& thread : profile.threads) {
     if (!thread.timeline.empty()) start = std::min(start, thread.timeline.front().start);
     for (const Mark& mark : thread.marks) start = std::min(start, mark.time);

@@ -9,6 +9,7 @@
 #include "read/xray/function_names.h"
 #include "read/xray/profiling_file.h"
 #include "support/error.h"
+#include "support/file_lock.h"
 #include "support/gzip.h"
 #include "support/mapped_file.h"
 #include "support/parallel.h"
@@ -85,10 +86,15 @@ void attempt_read(const LoadOptions& options, Notes& notes, const std::function<
 }
 
 Trace open_trace(const fs::path& path, const LoadOptions& options, Symbolizer& symbolizer) {
-  Trace trace = read_event_log(LogBytes(path), options.keep_going);
+  const bool is_live = is_being_written(path);
+  LogBytes log(path);
+  if (is_live) log = {log.name(), std::string(log.bytes())};  // Every pass must see the same records.
+  Trace trace = read_event_log(log, options.keep_going || is_live);
   if (trace.is_yaml && options.sort_yaml) trace = sorted_by_time(std::move(trace));
   Companion companion = read_companion_of(path);
   trace.context = companion.context;
+  if (is_live && trace.context.process.ending == Process::Ending::kAbrupt)
+    trace.context.process.ending = Process::Ending::kRunning;
   trace.may_repeat_records &= !companion.context.known;
   if (trace.header.ticks_per_second == 0) trace.header.ticks_per_second = companion.context.ticks_per_second;
   trace.notes += companion.notes;

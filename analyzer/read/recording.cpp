@@ -11,8 +11,8 @@
 #include "read/recording/contents.h"
 #include "read/recording/site_names.h"
 #include "read/recording/threads.h"
-#include "support/descriptor.h"
 #include "support/error.h"
+#include "support/file_lock.h"
 #include "support/mapped_file.h"
 
 namespace xraykit {
@@ -21,12 +21,6 @@ namespace {
 using recording::Block;
 using recording::Contents;
 using recording::Header;
-
-// The runtime's mapping holds the file's lock for as long as its process lives.
-bool is_being_written(const std::filesystem::path& path) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  return file && ::flock(file.get(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-}
 
 uint64_t monotonic_now() {
   return static_cast<uint64_t>(

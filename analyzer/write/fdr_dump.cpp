@@ -60,6 +60,15 @@ void for_each_record(const FdrFile& file, const FdrBuffer& buffer, Notes& notes,
   file.log().release(buffer.begin, buffer.end);
 }
 
+// llvm-xray lists the zeros that fill a version 1 buffer as records.
+void write_padding(const FdrFile& file, const FdrBuffer& buffer, std::string_view prefix, Output& out) {
+  constexpr size_t kSize = sizeof(FdrFunctionRecord);
+  if (file.version() != 1) return;
+  for (size_t at = buffer.end; at + kSize <= file.log().size() && file.log().load<uint64_t>(at) == 0;
+       at += kSize)
+    out.print("{}{}\n", prefix, record_text(file, at, kSize));
+}
+
 // Follows one block's records: checks their order, and says what goes before each.
 class BlockLayout {
  public:
@@ -109,6 +118,7 @@ void write_fdr_records(const FdrFile& file, Output& out, Notes& notes) {
     if (buffer->extents) out.print("<Buffer: size = {} bytes>\n", *buffer->extents);
     for_each_record(file, *buffer, notes,
                     [&](size_t at, size_t size) { out.print("{}\n", record_text(file, at, size)); });
+    write_padding(file, *buffer, "", out);
   }
 }
 
@@ -131,6 +141,7 @@ void write_verified_fdr_blocks(const FdrFile& file, Output& out, Notes& notes) {
             file.log().name(), at);
       out.print("{}{}\n", *prefix, record_text(file, at, size));
     });
+    write_padding(file, buffer, "-  ", out);
   }
 }
 

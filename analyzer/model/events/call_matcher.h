@@ -137,15 +137,15 @@ class CallMatcher {
     size_t room = stack.frames.size() - 1;
     for (const Event& event : events) {
       Frame& top = frames[depth];
-      const bool usual = !event.has_detail && event.tsc >= now;
-      if (event.kind == Event::Kind::kEnter && usual && depth < room) {
-        now = event.tsc;
-        frames[depth + 1] = {now, event.function, false,
+      if (event.kind == Event::Kind::kEnter && !event.has_detail && depth < room) {
+        now = std::max(now, event.tsc);
+        frames[depth + 1] = {event.tsc, event.function, false,
                              visitor_.enter({thread, depth, now}, event.function, top.call)};
         ++depth;
-      } else if (is_exit(event) && usual && top.function == event.function && depth != 0) {
-        now = event.tsc;
-        visitor_.leave({thread, --depth, now}, top.call, now - top.start, CallEnd::kReturned);
+      } else if (is_exit(event) && !event.has_detail && top.function == event.function && depth != 0 &&
+                 event.tsc >= top.start) {
+        now = std::max(now, event.tsc);
+        visitor_.leave({thread, --depth, now}, top.call, event.tsc - top.start, CallEnd::kReturned);
       } else [[unlikely]] {
         stack.depth = depth;
         stack.now = now;
@@ -219,6 +219,10 @@ class CallMatcher {
 
   // A repeat starts where a thread's time steps back, and lasts until time passes the latest seen.
   void match_unrepeated(Stack& stack, const EventBatch& batch, std::span<const Event> events) {
+    if (events.front().tsc > stack.now && std::ranges::is_sorted(events, {}, &Event::tsc)) {
+      stack.repeating = false;
+      return match_events(stack, batch, events);
+    }
     for (const Event& event : events) {
       if (event.tsc != stack.now) stack.repeating = event.tsc < stack.now;
       if (stack.repeating)

@@ -63,7 +63,7 @@ std::optional<FdrBuffer> FdrFile::next_walked_buffer(size_t& from, Notes& notes)
   if (from >= log_.size()) return std::nullopt;
   FdrBuffer buffer = {from, log_.size(), kPlausibleBuffer};
   if (tag(from) == FdrTag::kExtents && from + kFdrMetadataSize <= log_.size()) {
-    buffer.extents = log_.load<FdrExtents>(from).size;
+    buffer.extents = uint64_t{log_.load<FdrExtents>(from).size};
     buffer.begin += kFdrMetadataSize;
   }
   size_t at = buffer.begin;

@@ -77,10 +77,12 @@ void YamlReader::document(const std::function<void()>& read) {
   if (parser_->event.type != YAML_DOCUMENT_START_EVENT) throw error("it holds no document");
   advance();
   read();
-  advance();
-  advance();
-  if (parser_->event.type != YAML_STREAM_END_EVENT)
-    throw error("a second document starts; give each a file of its own");
+  for (advance(); parser_->event.type != YAML_STREAM_END_EVENT; advance()) {
+    const yaml_event_type_t type = parser_->event.type;
+    const bool is_empty = type == YAML_DOCUMENT_START_EVENT || type == YAML_DOCUMENT_END_EVENT ||
+                          (type == YAML_SCALAR_EVENT && scalar().empty());
+    if (!is_empty) throw error("a second document starts; give each a file of its own");
+  }
 }
 
 void YamlReader::mapping(std::span<const std::string_view> keys, size_t required,

@@ -67,7 +67,9 @@ void read_record(YamlReader& yaml, StoredEvents& events) {
 
 Trace read_yaml_trace(const LogBytes& log) {
   static constexpr std::array<std::string_view, 2> kKeys = {"header", "records"};
-  YamlReader yaml(log, "a recording, an XRay log, a time trace or a YAML trace");
+  YamlReader yaml(log, looks_like_event_log(log.bytes())
+                           ? "a valid YAML trace"
+                           : "a recording, an XRay log, a time trace or a YAML trace");
   Trace trace = {.name = log.name(), .is_yaml = true};
   auto events = std::make_unique<StoredEvents>();
   bool has_header = false;
