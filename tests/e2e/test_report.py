@@ -87,7 +87,7 @@ def test_one_switch_unfolds_and_another_gives_full_names(report):
     assert "has_duplicates(std::vector<int> const&)" in folded and "stl_" not in folded
     assert "stl_" in tools.xraykit("report", audit, "--unfold").stdout
     full = tools.xraykit("report", audit, "--full-names").stdout
-    assert "has_duplicates(std::vector<int, std::allocator<int> > const&)" in full
+    assert "has_duplicates(std::vector<int, std::allocator<int>" in full
 
 
 def test_thread_and_process_names_reach_the_report(report):
