@@ -118,6 +118,7 @@ struct Node {
   enum Flag : uint8_t {
     // Stands for all calls of its function from the function of `parent` that found no room in the tree.
     kFolded = 1,
+    kHot = 2,  // Has had enough calls to be sampled, if they are short.
   };
 
   uint64_t count;
@@ -129,13 +130,14 @@ struct Node {
   uint8_t flags;
   uint8_t reserved;
   uint32_t recent_ticks;
+  uint32_t short_bins;  // For the writer: a run of Bins, one for each of the lowest buckets.
+  uint32_t sampled_calls;
   uint64_t exact_calls, exact_ticks;       // Calls that stand for themselves alone.
   uint64_t sampled_weight, sampled_ticks;  // Sums of period, and of period times duration.
   uint64_t min, max;
   // Time in folded callees; for a folded node, time inside another call of its own function.
   uint64_t folded_ticks;
-  uint32_t sampled_calls;
-  uint32_t tracer_ticks;  // Of its self time, spent on the tracer's rare work, such as growing the file.
+  uint64_t tracer_ticks;  // Of its self time, spent on the tracer's rare work, such as growing the file.
 };
 
 // One bucket (formats/histogram.h) of the latencies of the function of `node`, over all its paths.
@@ -181,7 +183,7 @@ struct Frame {
 };
 
 static_assert(sizeof(Header) == 896 && sizeof(Header) % Block::kAlignment == 0);
-static_assert(sizeof(Block) == 32 && sizeof(Lane) == 64 && sizeof(Node) == 96 && sizeof(Bin) == 16);
+static_assert(sizeof(Block) == 32 && sizeof(Lane) == 64 && sizeof(Node) == 104 && sizeof(Bin) == 16);
 static_assert(sizeof(Span) == 24 && sizeof(Frame) == 32 && sizeof(Text) == 16);
 
 }  // namespace xraykit::formats::recording

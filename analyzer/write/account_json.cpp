@@ -19,6 +19,7 @@ void write_row(const Profile& profile, const FunctionAccount& row, Output& out) 
   write_time(R"(,"total_ns":)", row.total);
   write_time(R"(,"self_ns":)", row.self);
   write_time(R"(,"net_self_ns":)", row.net_self);
+  write_time(R"(,"net_total_ns":)", row.net_total);
   write_time(R"(,"min_ns":)", row.min);
   write_time(R"(,"p50_ns":)", row.p50);
   write_time(R"(,"p90_ns":)", row.p90);

@@ -40,6 +40,16 @@ struct Table {
     return true;
   }
 
+  // Swaps an entry into the place that is probed first.
+  void favour(uint64_t key, uint32_t context) {
+    Entry &entry = slot(key, context), &first = entries[hash(key, context) & mask];
+    if (entry.key == 0 || &entry == &first) return;
+    const SignalsHeld held;
+    const Entry displaced = first;
+    first = entry;
+    entry = displaced;
+  }
+
   // Moves every entry, after `edit` has seen it, into a table of `capacity`. A zeroed key drops the entry.
   template <typename Edit>
   [[gnu::noinline]] bool rebuild(uint64_t capacity, Edit edit) {
@@ -65,8 +75,12 @@ struct Table {
   }
 
  private:
+  static uint64_t hash(uint64_t key, uint32_t context) {
+    return (key * kKeyFactor + context * kContextFactor) >> kHashShift;
+  }
+
   Entry& slot(uint64_t key, uint32_t context) const {
-    for (uint64_t i = (key * kKeyFactor + context * kContextFactor) >> kHashShift;; ++i) {
+    for (uint64_t i = hash(key, context);; ++i) {
       Entry& entry = entries[i & mask];
       if (entry.key == 0 || (entry.key == key && entry.context == context)) return entry;
     }

@@ -34,6 +34,9 @@ struct alignas(64) Thread {
   Frame* last;
   char* node_base;
   Table<uint32_t> paths;  // From a function and its caller's context to the offset of a node.
+  // For a top frame that the fast path has pushed, or is about to pop, and that is more than counted.
+  void (*start_clock)(Thread&);
+  void (*stop_clock)(Thread&);
 
   Frame* frames;
   Sink* sink;  // Null while there is none, or it had no room for this thread.

@@ -1,8 +1,8 @@
 // The hooks that clang's sleds and GCC's -mfentry calls reach.
 //
 // They run between a caller and its callee, where any register may be live (GCC keeps values even in scratch
-// ones across calls that it can see into), so they are assembly. Each handles only the common case, an
-// untimed call on a known path, and hands anything else, untouched, to on_hook.
+// ones across calls that it can see into), so they are assembly. Each handles only the common case, a call
+// on a known path, and hands anything else, untouched, to on_hook.
 #if defined(__x86_64__)
 
 #include "runtime/core/thread.h"
@@ -32,6 +32,8 @@ XRAYKIT_CONSTANT(THREAD_LAST, 40, offsetof(Thread, last));
 XRAYKIT_CONSTANT(THREAD_NODES, 48, offsetof(Thread, node_base));
 XRAYKIT_CONSTANT(THREAD_ENTRIES, 56, offsetof(Thread, paths) + offsetof(Paths, entries));
 XRAYKIT_CONSTANT(THREAD_MASK, 64, offsetof(Thread, paths) + offsetof(Paths, mask));
+XRAYKIT_CONSTANT(THREAD_START_CLOCK, 80, offsetof(Thread, start_clock));
+XRAYKIT_CONSTANT(THREAD_STOP_CLOCK, 88, offsetof(Thread, stop_clock));
 XRAYKIT_CONSTANT(KEY_FACTOR, 0x4f1bbcdd, Paths::kKeyFactor);
 XRAYKIT_CONSTANT(CONTEXT_FACTOR, 0x2c9277b5, Paths::kContextFactor);
 XRAYKIT_CONSTANT(HASH_SHIFT, 24, Paths::kHashShift);
@@ -45,6 +47,7 @@ XRAYKIT_CONSTANT(FRAME_RETURN, 8, offsetof(Frame, return_address));
 XRAYKIT_CONSTANT(FRAME_NODE, 16, offsetof(Frame, node));
 XRAYKIT_CONSTANT(FRAME_CONTEXT, 20, offsetof(Frame, context));
 XRAYKIT_CONSTANT(FRAME_STATE, 24, offsetof(Frame, state));
+XRAYKIT_CONSTANT(FRAME_NOT_PLAIN, 0x340, Frame::kNamedSpan | Frame::kFirstOnStack | Frame::kWatched);
 XRAYKIT_CONSTANT(NODE_COUNT, 0, offsetof(Node, count));
 XRAYKIT_CONSTANT(NODE_CONTEXT, 20, offsetof(Node, context));
 XRAYKIT_CONSTANT(NODE_SKIP, 24, offsetof(Node, skip));
@@ -146,6 +149,25 @@ asm(R"(
   mov -16(%rsp), %rcx
 .endm
 
+.macro CALL_CLOCK which, slot
+  sub $80+8-\slot, %rsp
+  .cfi_adjust_cfa_offset 80+8-\slot
+  mov %rax, 32(%rsp)
+  mov %r8, 24(%rsp)
+  mov %r9, 16(%rsp)
+  mov %r10, 8(%rsp)
+  mov %r11, (%rsp)
+  mov %rax, %rdi
+  call *\which(%rax)
+  mov (%rsp), %r11
+  mov 8(%rsp), %r10
+  mov 16(%rsp), %r9
+  mov 24(%rsp), %r8
+  mov 32(%rsp), %rax
+  add $80+8-\slot, %rsp
+  .cfi_adjust_cfa_offset -(80+8-\slot)
+.endm
+
 .macro ENTER hook
   CLOSE_GATE
   # Plainly nested in the top frame, which is still alive, and with room above it?
@@ -178,14 +200,10 @@ asm(R"(
   mov (%rsp), %rdi
   cmp ENTRY_KEY(%rdx), %rdi
   jne 5f
-  # Count the call, unless it is to be timed, and push its frame.
+  # Count the call and push its frame.
   mov ENTRY_NODE(%rdx), %esi
   mov THREAD_NODES(%rax), %rdi
   add %rsi, %rdi
-  movzbl NODE_SKIP(%rdi), %edx
-  sub $1, %edx
-  jb 7f
-  mov %dl, NODE_SKIP(%rdi)
   incq NODE_COUNT(%rdi)
   add $FRAME_SIZE, %rcx
   mov %esi, FRAME_NODE(%rcx)
@@ -196,11 +214,19 @@ asm(R"(
   lea 8(%rsp), %rdx
   mov %rdx, FRAME_SLOT(%rcx)
   mov %rcx, THREAD_TOP(%rax)
+  movzbl NODE_SKIP(%rdi), %edx
+  sub $1, %edx
+  jb 4f
+  mov %dl, NODE_SKIP(%rdi)
+3:
   mov -40(%rsp), %rdi
   mov -32(%rsp), %rsi
   OPEN_GATE
   mov -8(%rsp), %rax
   ret
+4:
+  CALL_CLOCK THREAD_START_CLOCK, 8
+  jmp 3b
 5:
   mov FRAME_CONTEXT(%rcx), %edi
 6:
@@ -223,13 +249,25 @@ asm(R"(
   cmp FRAME_SLOT(%rcx), %rdx
   jne 8f
   cmpq $0, FRAME_STATE(%rcx)
-  jne 8f
+  jne 4f
+3:
   movq $0, FRAME_SLOT(%rcx)
   sub $FRAME_SIZE, %rcx
   mov %rcx, THREAD_TOP(%rax)
   OPEN_GATE
   mov -8(%rsp), %rax
   ret
+4:
+  testl $FRAME_NOT_PLAIN, FRAME_STATE(%rcx)
+  jnz 8f
+  mov %rsi, -32(%rsp)
+  mov %rdi, -40(%rsp)
+  CALL_CLOCK THREAD_STOP_CLOCK, \slot
+  mov -40(%rsp), %rdi
+  mov -32(%rsp), %rsi
+  mov THREAD_TOP(%rax), %rcx
+  movq $0, FRAME_STATE(%rcx)
+  jmp 3b
 8:
   OPEN_GATE
 9:

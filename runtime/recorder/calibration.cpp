@@ -5,6 +5,7 @@
 #include "runtime/core/modules.h"
 #include "runtime/core/probes.h"
 #include "runtime/core/threads.h"
+#include "runtime/recorder/latencies.h"
 
 namespace xraykit::runtime {
 namespace {
@@ -48,6 +49,8 @@ int64_t best_time(Probe probe, Node& node, uint8_t skip, uint32_t calls) {
 
 Calibration measure(Probe probe, Node& node) {
   Calibration cost = {};
+  if ((node.flags & Node::kHot) == 0) add_short_bins(*g_thread, node);
+  node.flags |= Node::kHot;
   const int64_t plain = best_time(xraykit_probe_plain, node, 0, kUntimedCalls);
   cost.untimed = not_negative(best_time(probe, node, kUntimedCalls, kUntimedCalls) - plain);
   cost.timed = not_negative(best_time(probe, node, 0, kTimedCalls) - plain);

@@ -52,10 +52,7 @@ class TracerTime {
   TracerTime(const TracerTime&) = delete;
   TracerTime& operator=(const TracerTime&) = delete;
   ~TracerTime() {
-    if (frame_ == nullptr) return;
-    uint32_t& ticks = node_at(frame_->node).tracer_ticks;
-    const uint64_t sum = ticks + (g_clock.now() - start_);
-    ticks = sum < UINT32_MAX ? static_cast<uint32_t>(sum) : UINT32_MAX;
+    if (frame_ != nullptr) node_at(frame_->node).tracer_ticks += g_clock.now() - start_;
   }
 
  private:

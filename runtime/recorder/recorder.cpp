@@ -34,6 +34,8 @@ bool add_lane(Thread& thread, LaneState& state) {
   state.random = g_clock.raw();
   state.module_replacements = g_modules.replacements;
   thread.node_base = g_store.file.base();
+  thread.start_clock = start_clock;
+  thread.stop_clock = stop_clock;
   return true;
 }
 
@@ -130,7 +132,7 @@ void Recorder::enter(Thread& thread, const Call& call) {
   if (!begin_call(thread, call) && call.hook != Hook::kResume) lose_call();
 }
 
-void Recorder::leave(Thread& thread, Hook) { end_call(thread); }
+void Recorder::leave(Thread& thread, Hook) { stop_clock(thread); }
 
 uint64_t Recorder::key_of(Thread&, const Frame& frame) { return key_of_site(node_at(frame.node).site); }
 

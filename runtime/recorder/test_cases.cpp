@@ -10,7 +10,7 @@ namespace {
 void close_base(Thread& thread) {
   Frame* const top = thread.top;
   thread.top = thread.frames;
-  end_call(thread);
+  stop_clock(thread);
   thread.top = top;
   thread.frames->node = thread.frames->context = 0;
   thread.frames->state = Frame::kDrawn;

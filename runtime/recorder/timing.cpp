@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "formats/histogram.h"
 #include "runtime/core/call_stack.h"
+#include "runtime/recorder/latencies.h"
 #include "runtime/recorder/paths.h"
 #include "runtime/recorder/timeline.h"
 
 namespace xraykit::runtime {
 namespace {
 
-using formats::recording::Bin;
-
 constexpr uint32_t kLongestPeriod = 128;
+constexpr unsigned kAverageBits =
+    7;  // Node::recent_ticks is this much finer than a tick, and averages as many calls.
 // A path is timed in full for its first calls, and for fewer once the thread has timed plenty.
 constexpr int64_t kProofCalls = 1024, kLaterProofCalls = 128;
 constexpr uint64_t kPlentyOfCalls = 1 << 17;
@@ -35,39 +35,38 @@ uint32_t next_random(LaneState& state, uint32_t bound) {
   return static_cast<uint32_t>((state.random >> 32) * bound >> 32);
 }
 
-void choose_next_sample(LaneState& state, Node& node, uint64_t duration) {
+uint32_t weighed(uint64_t duration) {
+  return static_cast<uint32_t>(std::min<uint64_t>(duration, g_ticks.longest_weighed));
+}
+
+[[gnu::noinline]] void become_hot(Thread& thread, Node& node) {
+  const TracerTime booked(thread, thread.top - 1);
+  node.flags |= Node::kHot;
+  node.recent_ticks = weighed(node.exact_ticks / node.exact_calls) << kAverageBits;
+  thread.paths.favour(key_of_site(node.site), thread.top[-1].context);
+  add_short_bins(thread, node);
+}
+
+[[gnu::always_inline]] inline void choose_next_sample(Thread& thread, Node& node, uint64_t duration) {
+  LaneState& state = lane_of(thread);
+  if ((node.flags & Node::kHot) == 0) {
+    const int64_t proof = state.timed_calls < kPlentyOfCalls ? kProofCalls : kLaterProofCalls;
+    if (static_cast<int64_t>(node.exact_calls) < proof || thread.top->has(Frame::kNamedSpan)) return;
+    become_hot(thread, node);
+  }
   uint32_t period = state.fixed_period;
+  if (period == 1) return;
   if (period == 0) {
-    const auto weighed = static_cast<uint32_t>(std::min<uint64_t>(duration, g_ticks.longest_weighed));
-    // 128 times a moving average, which takes in surprises faster than it forgets them.
-    const uint64_t recent = node.recent_ticks - (node.recent_ticks >> 7) +
-                            uint64_t{weighed} * (weighed > g_ticks.surprising && node.period > 1 ? 16 : 1);
-    node.recent_ticks = static_cast<uint32_t>(std::min<uint64_t>(recent, UINT32_MAX));
-    if (static_cast<int64_t>(node.exact_calls) <
-        (state.timed_calls < kPlentyOfCalls ? kProofCalls : kLaterProofCalls))
-      return;
-    period = std::clamp(g_ticks.between_samples / ((node.recent_ticks >> 7) + 1), 1U, kLongestPeriod);
+    // A moving average, which takes in surprises faster than it forgets them.
+    const uint32_t sample = weighed(duration),
+                   boost = sample > g_ticks.surprising && node.period > 1 ? 16 : 1;
+    node.recent_ticks += sample * boost - (node.recent_ticks >> kAverageBits);
+    period =
+        std::clamp(g_ticks.between_samples / ((node.recent_ticks >> kAverageBits) + 1), 1U, kLongestPeriod);
   }
   node.period = static_cast<uint8_t>(period);
   // Random gaps cannot fall in step with periodic work.
   node.skip = static_cast<uint8_t>(next_random(state, 2 * period - 1));
-}
-
-[[gnu::noinline]] void add_first_to_bin(Thread& thread, uint32_t bucket, uint64_t weight) {
-  const TracerTime booked(thread, thread.top - (thread.depth() != 0));
-  LaneState& state = lane_of(thread);
-  // Counts come before percentiles when room is short.
-  const bool has_room = g_store.bytes_of(Block::Kind::kBins) < g_store.limit() / 8;
-  const uint32_t bin =
-      has_room ? g_store.take(state.bins, Block::Kind::kBins, state.offset(), sizeof(Bin)) : 0;
-  if (bin == 0) {
-    ++state.lane->dropped_bins;
-    return;
-  }
-  g_store.at<Bin>(bin).bucket = bucket;
-  g_store.at<Bin>(bin).calls = weight;
-  publish(g_store.at<Bin>(bin).node, thread.top->node);
-  state.bin_index.put(node_at(thread.top->node).site, bucket, bin);
 }
 
 // A folded node has no one parent, so the runtime must say whose time this was.
@@ -99,16 +98,14 @@ void choose_next_sample(LaneState& state, Node& node, uint64_t duration) {
   node.min = std::min(node.min, duration);
   node.max = std::max(node.max, duration);
   ++state.timed_calls;
-  const uint32_t bucket = formats::bucket_of(duration);
-  if (const uint32_t* bin = state.bin_index.find(node.site, bucket))
-    g_store.at<Bin>(*bin).calls += weight;
-  else
-    add_first_to_bin(thread, bucket, weight);
+  add_latency(thread, node, duration, weight);
   if ((node.flags & Node::kFolded) != 0) attribute_folded_time(thread, node, duration * weight);
+  choose_next_sample(thread, node, duration);
 }
 
-// Gives each caller that was not timed the start of its callee, the latest that it can have had.
-[[gnu::noinline]] void draw_callers(Thread& thread) {
+// A caller that was not timed gets the start of its callee, the latest that it can have had.
+[[gnu::noinline]] void draw(Thread& thread, uint64_t start, uint64_t duration) {
+  if (!thread.top->has(Frame::kDrawn) && duration < g_ticks.worth_drawing) return;
   for (Frame* frame = thread.top; !frame->has(Frame::kDrawn); --frame) {
     if (frame->start() == 0) {
       frame->set_start(frame[1].start());
@@ -116,12 +113,39 @@ void choose_next_sample(LaneState& state, Node& node, uint64_t duration) {
     }
     frame->state |= Frame::kDrawn;
   }
+  add_span(thread, start, duration);
+}
+
+[[gnu::always_inline]] inline void stamp_top(Thread& thread, const Node& node, uint64_t flags) {
+  const uint64_t drawn = thread.top[-1].state & Frame::kDrawn;
+  if (is_transparent(node)) {
+    thread.top->state = drawn;
+    return;
+  }
+  const uint64_t now = g_clock.now();
+  lane_of(thread).lane->last_activity = now;
+  thread.top->state = now << Frame::kFlagBits | drawn | flags;
 }
 
 // The coarse clock moves while a 10 ns call is open as readily as while a slow one is.
 bool guess_proves_slow(const Frame& frame, uint64_t duration) {
   return frame.has(Frame::kSeenTick) &&
          duration > (frame.has(Frame::kCloseGuess) ? g_ticks.long_call : g_ticks.two_ticks);
+}
+
+// For a frame that has a start without being timed. Returns whether it may go on the timeline.
+[[gnu::noinline]] bool add_other_call(Thread& thread, Node& node, uint64_t duration) {
+  const Frame& frame = *thread.top;
+  if (is_transparent(node)) return false;
+  if (frame.has(Frame::kResumed)) {
+    node.exact_ticks += duration;
+    node.max = std::max(node.max, duration);
+    if ((node.flags & Node::kFolded) != 0) attribute_folded_time(thread, node, duration);
+    return true;
+  }
+  if (!guess_proves_slow(frame, duration)) return frame.has(Frame::kDrawn);
+  add_timed_call(thread, node, duration, false);
+  return true;
 }
 
 }  // namespace
@@ -131,7 +155,7 @@ void start_timing() {
   const auto microseconds = [millisecond](uint64_t count) {
     return static_cast<uint32_t>(count * millisecond / 1000);
   };
-  g_ticks = {.between_samples = microseconds(3),
+  g_ticks = {.between_samples = microseconds(5),
              .surprising = microseconds(5),
              .longest_weighed = microseconds(200),
              .worth_drawing = microseconds(20),
@@ -143,59 +167,41 @@ bool begin_call(Thread& thread, const Call& call) {
   const uint32_t offset = find_path(thread, thread.top, call.key);
   if (offset == 0) return false;
   Node& node = node_at(offset);
-  uint64_t state = thread.top->state & Frame::kDrawn;
-  if (is_transparent(node)) {
-    push_frame(thread, call, offset, node.context, state);
+  if (call.hook == Hook::kResume) {
+    push_frame(thread, call, offset, node.context, 0);
+    stamp_top(thread, node, Frame::kResumed);
     return true;
   }
-  if (call.hook == Hook::kResume) {
-    state |= Frame::kResumed;
-  } else {
-    ++node.count;
-    if (node.skip != 0) {
-      --node.skip;
-      push_frame(thread, call, offset, node.context, 0);
-      return true;
-    }
-    state |= node.period > 1 ? Frame::kTimed | Frame::kSampled : Frame::kTimed;
-  }
-  const uint64_t now = g_clock.now();
-  lane_of(thread).lane->last_activity = now;
-  push_frame(thread, call, offset, node.context, now << Frame::kFlagBits | state);
+  ++node.count;
+  push_frame(thread, call, offset, node.context, 0);
+  if (node.skip != 0)
+    --node.skip;
+  else
+    start_clock(thread);
   return true;
 }
 
-void end_call(Thread& thread) {
+void start_clock(Thread& thread) {
+  const Node& node = node_at(thread.top->node);
+  stamp_top(thread, node, node.period > 1 ? Frame::kTimed | Frame::kSampled : Frame::kTimed);
+}
+
+void stop_clock(Thread& thread) {
   const Frame& frame = *thread.top;
   const uint64_t start = frame.start();
   if (start == 0) return;
   const uint64_t now = std::max(g_clock.now(), start + 1), duration = now - start;
-  LaneState& state = lane_of(thread);
   Node& node = node_at(frame.node);
   if (frame.has(Frame::kTimed)) {
     const bool alone =
         !frame.has(Frame::kSampled) || (frame.has(Frame::kSeenTick) && duration > g_ticks.long_call);
     add_timed_call(thread, node, duration, !alone);
-    if (state.fixed_period != 1 && !frame.has(Frame::kNamedSpan)) choose_next_sample(state, node, duration);
-  } else if (is_transparent(node)) {
-    return;
-  } else if (frame.has(Frame::kResumed)) {
-    node.exact_ticks += duration;
-    node.max = std::max(node.max, duration);
-    if ((node.flags & Node::kFolded) != 0) attribute_folded_time(thread, node, duration);
-  } else if (guess_proves_slow(frame, duration)) {
-    add_timed_call(thread, node, duration, false);
-    if (state.fixed_period == 0) choose_next_sample(state, node, duration);
-  } else if (!frame.has(Frame::kDrawn)) {
+  } else if (!add_other_call(thread, node, duration)) {
     return;
   }
-  state.lane->last_activity = now;
-  if (duration < state.lane->shortest_span) return;
-  if (!frame.has(Frame::kDrawn)) {
-    if (duration < g_ticks.worth_drawing) return;
-    draw_callers(thread);
-  }
-  add_span(thread, start, duration);
+  Lane& lane = *lane_of(thread).lane;
+  lane.last_activity = now;
+  if (duration >= lane.shortest_span) draw(thread, start, duration);
 }
 
 void note_tick(Thread& thread) {

@@ -14,7 +14,9 @@ void start_timing();
 
 // False if there was no room to record the call.
 bool begin_call(Thread& thread, const Call& call);
-void end_call(Thread& thread);
+// For the top frame.
+void start_clock(Thread& thread);
+void stop_clock(Thread& thread);
 void note_tick(Thread& thread);
 
 }  // namespace xraykit::runtime

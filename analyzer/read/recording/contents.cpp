@@ -38,7 +38,7 @@ void read_array(LaneContents& lane, Block::Kind kind, std::string_view body, uin
     });
   } else if (kind == Block::Kind::kBins) {
     for_each_record<Bin>(body, [&](const Bin& bin, uint32_t) {
-      if (bin.node != 0) lane.bins.push_back(bin);
+      if (bin.node != 0 && bin.calls != 0) lane.bins.push_back(bin);
     });
   } else if (kind == Block::Kind::kSpans) {
     for_each_record<Span>(body, [&](const Span& span, uint32_t) {

@@ -1,0 +1,57 @@
+#include "runtime/recorder/latencies.h"
+
+namespace xraykit::runtime {
+namespace {
+
+constexpr uint32_t kRowOfShortBins = UINT32_MAX;  // In the index, in place of a bucket.
+
+// Counts come before percentiles when room is short, and rows, which are only faster, before neither.
+bool bins_take_less_than(uint64_t share) {
+  return g_store.bytes_of(Block::Kind::kBins) < g_store.limit() / share;
+}
+
+void start_bin(uint32_t offset, const Node& node, uint32_t bucket) {
+  Bin& bin = g_store.at<Bin>(offset);
+  bin.bucket = bucket;
+  publish(bin.node, g_store.offset_of(&node));
+}
+
+[[gnu::noinline]] uint32_t add_bin(Thread& thread, const Node& node, uint32_t bucket) {
+  const TracerTime booked(thread, thread.top - (thread.depth() != 0));
+  LaneState& state = lane_of(thread);
+  const uint32_t bin =
+      bins_take_less_than(8) ? g_store.take(state.bins, Block::Kind::kBins, state.offset(), sizeof(Bin)) : 0;
+  if (bin == 0) return 0;
+  start_bin(bin, node, bucket);
+  state.bin_index.put(node.site, bucket, bin);
+  return bin;
+}
+
+}  // namespace
+
+void add_short_bins(Thread& thread, Node& node) {
+  LaneState& state = lane_of(thread);
+  if (const uint32_t* row = state.bin_index.find(node.site, kRowOfShortBins)) {
+    node.short_bins = *row;
+    return;
+  }
+  const uint32_t row = bins_take_less_than(32) ? g_store.add_block(Block::Kind::kBins, state.offset(),
+                                                                   kShortBuckets * sizeof(Bin))
+                                               : 0;
+  if (row == 0) return;
+  for (uint32_t bucket = 0; bucket < kShortBuckets; ++bucket)
+    start_bin(row + bucket * sizeof(Bin), node, bucket);
+  state.bin_index.put(node.site, kRowOfShortBins, row);
+  node.short_bins = row;
+}
+
+void add_to_sparse_bin(Thread& thread, const Node& node, uint32_t bucket, uint64_t calls) {
+  LaneState& state = lane_of(thread);
+  const uint32_t* known = state.bin_index.find(node.site, bucket);
+  if (const uint32_t bin = known != nullptr ? *known : add_bin(thread, node, bucket))
+    g_store.at<Bin>(bin).calls += calls;
+  else
+    ++state.lane->dropped_bins;
+}
+
+}  // namespace xraykit::runtime
