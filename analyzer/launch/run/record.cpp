@@ -24,12 +24,15 @@ std::unique_ptr<Runner> runner_for(const Words& command) {
   return std::make_unique<PlainRunner>();
 }
 
+// std::filesystem's throws on a TMPDIR that is empty or missing, without naming it.
+fs::path temporary_directory() {
+  const char* chosen = std::getenv("TMPDIR");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+}
+
 // Not in the working directory, which the command may list or clean.
 fs::path make_run_folder(const fs::path& build_directory) {
-  const char* temporary = std::getenv("TMPDIR");
-  const fs::path parent = !build_directory.empty()  ? build_directory
-                          : temporary && *temporary ? temporary
-                                                    : "/tmp";
+  const fs::path parent = build_directory.empty() ? temporary_directory() : build_directory;
   std::string folder = fs::absolute(parent / "xraykit-run-XXXXXX");
   if (::mkdtemp(folder.data()) == nullptr) throw file_error("make a folder for the recordings in", parent);
   fs::create_directory(fs::path(folder) / kHandedOver);
