@@ -130,6 +130,13 @@ int64_t Arguments::integer(std::string_view name, int64_t fallback) const {
   return number;
 }
 
+uint64_t Arguments::positive(std::string_view name, uint64_t fallback) const {
+  if (!has(name)) return fallback;
+  const int64_t value = integer(name, 0);
+  if (value <= 0) throw Error("--{} must be at least 1", name);
+  return static_cast<uint64_t>(value);
+}
+
 uint64_t Arguments::nanoseconds(std::string_view name, uint64_t fallback) const {
   if (!has(name)) return fallback;
   if (const auto duration = formats::parse_duration(text(name))) return *duration;

@@ -30,6 +30,7 @@ class Arguments {
   std::string text(std::string_view name, std::string_view fallback = {}) const;
   bool flag(std::string_view name, bool fallback = false) const;
   int64_t integer(std::string_view name, int64_t fallback) const;
+  uint64_t positive(std::string_view name, uint64_t fallback) const;
   uint64_t nanoseconds(std::string_view name, uint64_t fallback) const;
   const std::vector<Given>& all(std::string_view name) const;
 

@@ -40,7 +40,7 @@ Dwarf_Line* opening_row(Dwarf_Die& unit, uint64_t begin) {
 }
 
 SourceLocation location_in(Dwarf_Die& unit, const char* file, int line, int column) {
-  if (!file || line <= 0) return {};
+  if (!file) return {};
   Dwarf_Attribute attribute;
   const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
   // A relative folder (-ffile-prefix-map) is already part of the names of the files inside it.
@@ -106,7 +106,7 @@ SourceLocation LineTable::function_at(uint64_t begin) {
   dwarf_lineno(row, &line);
   dwarf_linecol(row, &column);
   // Where there is no prologue, clang starts with the first statement, which may be an inlined callee's.
-  if (line == 0 || has_flag(dwarf_lineprologueend, row))
+  if (has_flag(dwarf_lineprologueend, row))
     if (SourceLocation declared = declaration_at(unit, begin); declared.line != 0) return declared;
   return location_in(unit, dwarf_linesrc(row, nullptr, nullptr), line, column);
 }

@@ -70,7 +70,8 @@ bool first_use(std::vector<bool>& used, size_t index) {
 
 }  // namespace
 
-PerfettoWriter::PerfettoWriter(const Profile& profile, Output& out) : profile_(profile), out_(out) {
+PerfettoWriter::PerfettoWriter(const Profile& profile, Output& out)
+    : profile_(profile), out_(out), pids_(profile.processes.size()) {
   add_packet(bytes_, [](Message& message) {
     message.add_uint32(packet::kSequenceFlags, packet::kStateCleared);
     message.add_bool(packet::kFirstOnSequence, true);
@@ -91,7 +92,6 @@ void PerfettoWriter::describe_process(uint32_t index) {
 
 void PerfettoWriter::describe_thread(uint32_t index) {
   const Thread& thread = profile_.threads[index];
-  pids_.resize(profile_.processes.size());
   if (pids_[thread.process] == 0) describe_process(thread.process);
   add_packet(bytes_, [&](Message& message) {
     Message row(message, packet::kTrackDescriptor);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/events/trace.h"
 #include "model/profile.h"
 #include "model/timeline.h"
 #include "support/output.h"
@@ -16,8 +17,11 @@ namespace xraykit {
 // Writes the profile's timeline. Returns what was left out.
 Notes write_perfetto(const Profile& profile, const TimelineLimits& limits, Output& out);
 
+// Streams every call of a log.
+Notes write_perfetto(const Trace& trace, Output& out);
+
 // Writes calls as they come, in memory that follows only the number of threads and functions.
-// `profile` names those, and may gain more between calls. Times are nanoseconds.
+// `profile` names those. Times are nanoseconds.
 class PerfettoWriter {
  public:
   PerfettoWriter(const Profile& profile, Output& out);

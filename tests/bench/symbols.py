@@ -18,7 +18,7 @@ def build(folder: Path, functions: int) -> tuple[Path, list[str]]:
     called = [f"f{n}" for n in range(0, functions, functions // CALLED)]
     calls = "".join(f"  int {name}(void);\n  {name}();\n" for name in called)
     (folder / "main.c").write_text(f"int main(void) {{\n{calls}}}\n")
-    subprocess.run([XRAYKIT, "cc", "clang-22", *sorted(folder.glob("*.c")), "-o", folder / "prog"], check=True)
+    subprocess.check_call([XRAYKIT, "cc", "clang-22", *sorted(folder.glob("*.c")), "-o", folder / "prog"])
     subprocess.run([folder / "prog"], env={"XRAYKIT_DIR": folder / "recordings"}, check=True)
     return folder / "prog", called
 

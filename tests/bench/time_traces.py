@@ -21,8 +21,8 @@ int count(const std::string& text, std::map<Own, std::vector<std::string>>& seen
 
 def compile_trace(scratch: Path, granularity: int) -> bytes:
     (scratch / "unit.cpp").write_text(SOURCE)
-    subprocess.run(["clang++-22", "-std=c++20", "-O1", "-ftime-trace", f"-ftime-trace-granularity={granularity}",
-                    "-c", "unit.cpp"], cwd=scratch, check=True)
+    subprocess.run(["clang++-22", "-std=c++20", "-O1", "-ftime-trace", "-c", "unit.cpp",
+                    f"-ftime-trace-granularity={granularity}"], cwd=scratch, check=True)
     return (scratch / "unit.json").read_bytes()
 
 
@@ -56,7 +56,8 @@ def run(scratch: Path, quick: bool) -> list[Row]:
         fill(tree, trace, 0)
         commands = {"account": ["account"], "stack": ["stack"]} | {
             f"to {form}": ["convert", "-f", form] for form in ("time_trace", "perfetto", "pprof")}
-        *costs, floor = compare([*(Job([XRAYKIT, *words, tree]) for words in commands.values()), Job([bare, tree])])
+        jobs = [Job([XRAYKIT, *words, tree]) for words in commands.values()]
+        *costs, floor = compare([*jobs, Job([bare, tree])])
         rows.append({"One time trace": f"{len(trace) / 2**20:.1f} MB"} | dict(zip(commands, map(str, costs)))
                     | {"Bare simdjson parse": str(floor)})
     shutil.rmtree(tree)

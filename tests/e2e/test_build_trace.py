@@ -43,12 +43,17 @@ def build(folder, compiler=tools.CLANG, generator="Ninja"):
 
 def summarise(folder, *arguments, root=None, **options):
     root = root or folder.parent / "source"
-    result = tools.xraykit("build-trace", folder, "--format=json", "--project-root", root, *arguments, **options)
+    result = tools.xraykit("build-trace", folder, "--format=json", "--project-root", root, *arguments,
+                           **options)
     return json.loads(result.stdout) | {"stderr": result.stderr}
 
 
 def by_name(rows):
     return {row["name"]: row for row in rows}
+
+
+def steps_in(timeline):
+    return [span.name.split()[0] for span in time_traces.roots(timeline)]
 
 
 def traced(summary):
@@ -69,7 +74,8 @@ def test_totals_are_clangs_own(project):
     time, count = time_traces.totals(*traces_of(project))
     assert {row["name"]: (row["total_ns"], row["count"]) for row in summary["totals"]} == {
         name: (time[name] * 1000, count[name]) for name in time}
-    assert (summary["frontend_ns"], summary["backend_ns"]) == (time["Frontend"] * 1000, time["Backend"] * 1000)
+    assert summary["frontend_ns"] == time["Frontend"] * 1000
+    assert summary["backend_ns"] == time["Backend"] * 1000
     assert (traced(summary), summary["stderr"]) == (SOURCES, "")
     passes = by_name(summary["passes"])
     assert passes["InstCombinePass"]["total_ns"] == time["InstCombinePass"] * 1000
@@ -89,7 +95,8 @@ def test_templates_functions_and_headers(project):
     heavy = by_name(summary["headers"])["heavy.h"]
     assert heavy["total_ns"] == 1000 * sum(span.end - span.start for span in spans
                                            if span.name == "Source" and span.detail.endswith("/heavy.h"))
-    assert sorted((chain["count"], chain["via"]) for chain in heavy["chains"]) == [(1, []), (2, ["wrapper.h"])]
+    chains = sorted((chain["count"], chain["via"]) for chain in heavy["chains"])
+    assert chains == [(1, []), (2, ["wrapper.h"])]
     text = tools.xraykit("build-trace", project.binary).stdout
     for words in ["4 files compiled", "source/heavy.h (included 3 times", "2x via wrapper.h", "Chain<...>"]:
         assert words in text
@@ -102,16 +109,12 @@ def test_the_timeline_has_a_lane_for_each_parallel_job(project):
     assert sorted(span.name for span in compilations) == [f"Compile {source}" for source in SOURCES]
     assert link.name.startswith("Link ") and link.start >= max(span.end for span in compilations)
     assert {span.lane for span in compilations} == {1, 2}
-    inside = {(span.name, span.detail.split("/")[-1])
-              for span in by_detail(compilations)["one.cpp"].descendants()}
+    one = next(span for span in compilations if span.detail == "one.cpp")
+    inside = {(span.name, span.detail.split("/")[-1]) for span in one.descendants()}
     assert {("Source", "heavy.h"), ("InstantiateClass", "Chain<40>"), ("OptFunction", "_Z3onei")} <= inside
     assert time_traces.totals(output) == time_traces.totals(*traces_of(project))
     assert summarise(project.binary) == before, "the merged file is no compiler's trace"
     assert {"ExecuteCompiler", "Frontend"} <= set(open_in_speedscope(output))
-
-
-def by_detail(spans):
-    return {span.detail: span for span in spans}
 
 
 def test_the_timeline_keeps_the_longest_spans_within_its_budget(project, tmp_path):
@@ -143,8 +146,7 @@ def test_an_incremental_build_counts_each_current_file_once(tmp_path, generator)
 
     summary = summarise(project.binary, "-o", tmp_path / "build.json")
     assert (traced(summary), summary["headers"], summary["stderr"]) == (["main.cpp", "one.cpp"], [], "")
-    steps = [span.name.split()[0] for span in time_traces.roots(tmp_path / "build.json")]
-    assert steps == ["Compile", "Compile"] + ["Link"] * (generator == "Ninja")
+    assert steps_in(tmp_path / "build.json") == ["Compile", "Compile"] + ["Link"] * (generator == "Ninja")
 
 
 def test_a_tree_with_no_build_system(tmp_path):
@@ -165,15 +167,16 @@ def test_gcc_gives_ninjas_steps_and_says_what_is_missing(tmp_path):
     summary = summarise(project.binary, "-o", tmp_path / "build.json")
     assert sorted(row["name"] for row in summary["files"]) == SOURCES and not traced(summary)
     assert "headers, templates" in summary["stderr"] and "GCC" in summary["notes"][0]["text"]
-    assert [span.name.split()[0] for span in time_traces.roots(tmp_path / "build.json")] == ["Compile"] * 4 + ["Link"]
+    assert steps_in(tmp_path / "build.json") == ["Compile"] * 4 + ["Link"]
     assert tools.xraykit("build-trace", project.binary, "--quiet").stdout == ""
 
 
 def test_errors_name_the_cause_and_write_nothing(tmp_path):
     def error(*arguments, **options):
-        return tools.xraykit("build-trace", *arguments, "-o", tmp_path / "out.json", status=1, **options).stderr
+        return tools.xraykit("build-trace", *arguments, "-o", tmp_path / "out", status=1, **options).stderr
 
     assert "-ftime-trace" in error(tmp_path)
     assert "is not a folder" in error(tmp_path / "absent")
-    assert "XRAYKIT_TIME_TRACE_GRANULARITY='soon'" in error(tmp_path, env={"XRAYKIT_TIME_TRACE_GRANULARITY": "soon"})
+    variable = "XRAYKIT_TIME_TRACE_GRANULARITY"
+    assert f"{variable}='soon'" in error(tmp_path, env={variable: "soon"})
     assert list(tmp_path.iterdir()) == []

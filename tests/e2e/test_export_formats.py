@@ -25,6 +25,11 @@ int main(void) {
 }
 """
 
+LOG_HEADER = """---
+header: { version: 1, type: 0, constant-tsc: true, nonstop-tsc: true, cycle-frequency: 1000 }
+records:
+"""
+
 # The parts of the published schemas that xraykit writes. A field outside them would be decoded as a number.
 SCHEMA = """
 syntax = "proto3";
@@ -75,15 +80,17 @@ def test_the_granularity_comes_from_the_environment(recordings, tmp_path):
     assert "XRAYKIT_TIME_TRACE_GRANULARITY='-3'" in result.stderr and not result.stdout
 
 
-def test_a_perfetto_trace_has_balanced_slices_and_each_name_once(recordings, tmp_path):
+def perfetto_paths(source, tmp_path, *arguments):
+    """How often each path has a slice. Fails unless slices balance and each name is written once."""
     (tmp_path / "trace.proto").write_text(SCHEMA)
-    with open(convert(recordings, tmp_path / "t.pftrace", "perfetto"), "rb") as trace:
+    with open(convert(source, tmp_path / "t.pftrace", "perfetto", *arguments), "rb") as trace:
         text = tools.run("protoc", "--decode=Trace", "trace.proto", cwd=tmp_path, stdin=trace).stdout
-    assert not re.search(r"^ *\d+[: ]", text, re.M) and text.count('"nap"') == 1
+    assert not re.search(r"^ *\d+[: ]", text, re.M)
     names, stacks, clocks, paths = {}, {}, {}, Counter()
     for packet in text.split("packet {")[1:]:
         fields = dict(re.findall(r'(\w+): "?([^"\n]*)', packet))
         if "id" in fields:
+            assert fields["name"] not in names.values()
             names[fields["id"]] = fields["name"]
         elif "tid" in fields:
             stacks[fields["uuid"]] = []
@@ -97,7 +104,23 @@ def test_a_perfetto_trace_has_balanced_slices_and_each_name_once(recordings, tmp
                 paths[";".join(stack)] += 1
                 stack.pop()
     assert list(stacks.values()) == [[], []]
+    return paths
+
+
+def test_a_recording_as_a_perfetto_trace(recordings, tmp_path):
+    paths = perfetto_paths(recordings, tmp_path)
     assert paths["main;nap;nap;nap"] == paths["worker;nap"] == 1
+
+
+@pytest.mark.parametrize("arguments", [[], ["--budget=100"]], ids=["streamed", "selected"])
+def test_an_event_log_as_a_perfetto_trace(tmp_path, arguments):
+    events = [(1, 1, "enter"), (2, 2, "enter"), (1, 2, "enter"), (1, 2, "exit"), (2, 2, "exit"),
+              (2, 9, "exit")]
+    (tmp_path / "log.yaml").write_text(LOG_HEADER + "".join(
+        f"  - {{ type: 0, func-id: {function}, cpu: 0, thread: {thread}, kind: function-{kind}, "
+        f"tsc: {100 + time} }}\n"
+        for time, (thread, function, kind) in enumerate(events)))
+    assert perfetto_paths(tmp_path / "log.yaml", tmp_path, *arguments) == {"#1": 1, "#1;#2": 1, "#2": 1}
 
 
 def test_speedscope_opens_the_pprof_profile(recordings, tmp_path):

@@ -129,7 +129,8 @@ def test_the_name_filter_gives_the_ranges_of_the_symbol_table(built, tmp_path):
     tools.run("sh", "-c", '"$0" filter-functions "$1" --exclude="h?lper" >ranges', tools.XRAYKIT, built,
               cwd=tmp_path)
     ranges = list(struct.iter_unpack("<QQ", (tmp_path / "ranges").read_bytes()))
-    symbols = [line.split() for line in tools.run("nm", "-nS", built).stdout.splitlines() if "6helper" in line]
+    table = tools.run("nm", "-nS", built).stdout
+    symbols = [line.split() for line in table.splitlines() if "6helper" in line]
     assert ranges == [(int(start, 16), int(start, 16) + int(size, 16)) for start, size, *_ in symbols]
     assert len(ranges) == 2
     assert "absent" in tools.xraykit("filter-functions", tmp_path / "absent", status=1).stderr

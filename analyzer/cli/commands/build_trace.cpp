@@ -2,22 +2,15 @@
 
 #include "cli/trace_options.h"
 #include "model/timeline.h"
-#include "support/error.h"
 #include "write/build_summary.h"
 #include "write/time_trace.h"
 
 namespace xraykit {
 namespace {
 
-constexpr int64_t kPlacesInText = 10;
-constexpr int64_t kPlacesInJson = 100;
-constexpr int64_t kRoomForTotals = 2000;
-
-uint64_t positive(const Arguments& arguments, std::string_view name, int64_t fallback) {
-  const int64_t value = arguments.integer(name, fallback);
-  if (value <= 0) throw Error("--{} must be at least 1", name);
-  return static_cast<uint64_t>(value);
-}
+constexpr uint64_t kPlacesInText = 10;
+constexpr uint64_t kPlacesInJson = 100;
+constexpr uint64_t kRoomForTotals = 2000;
 
 int run(const Arguments& arguments) {
   const bool json = arguments.text("format") == "json";
@@ -26,11 +19,11 @@ int run(const Arguments& arguments) {
       .directory = directory,
       .project_root =
           arguments.text("project-root", std::filesystem::weakly_canonical(directory / "..").native()),
-      .places = positive(arguments, "top", json ? kPlacesInJson : kPlacesInText),
+      .places = arguments.positive("top", json ? kPlacesInJson : kPlacesInText),
       .timeline = arguments.text("output"),
       .granularity_ns = arguments.has("granularity") ? arguments.nanoseconds("granularity", 0)
                                                      : granularity_from_environment(),
-      .most_spans = positive(arguments, "budget", kViewerLimits.max_events - kRoomForTotals)};
+      .most_spans = arguments.positive("budget", kViewerLimits.max_events - kRoomForTotals)};
   const BuildSummary summary = trace_build(request);
   if (!arguments.flag("quiet") && request.timeline != "-") {
     Output out("-");

@@ -25,7 +25,7 @@ struct Format {
   bool has_timeline;
   // The profile is the writer's own to change, and its notes are printed afterwards.
   void (*write)(Profile& profile, const TimelineLimits& limits, Output& out);
-  EventWriter stream = nullptr;  // llvm-xray's formats take a whole log straight from its events.
+  EventWriter stream = nullptr;  // Takes a whole log straight from its events.
 };
 
 template <EventWriter kWriter>
@@ -61,7 +61,8 @@ constexpr std::array kFormats = {
     Format{"perfetto", true,
            [](Profile& profile, const TimelineLimits& limits, Output& out) {
              profile.notes += write_perfetto(profile, limits, out);
-           }},
+           },
+           [](const Trace& trace, EventOrder, Output& out) { return write_perfetto(trace, out); }},
     Format{"pprof", false,
            [](Profile& profile, const TimelineLimits&, Output& out) {
              reduce_to_stacks(profile);
@@ -79,18 +80,14 @@ const Format& format_of(const Arguments& arguments) {
 }
 
 TimelineLimits limits_of(const Arguments& arguments) {
-  const auto positive = [&](std::string_view name, uint64_t largest) {
-    const int64_t value = arguments.integer(name, 1);
-    if (value <= 0) throw Error("--{} must be at least 1", name);
-    return arguments.has(name) ? std::min(static_cast<uint64_t>(value), largest) : largest;
-  };
   const bool by_variable = format_of(arguments).name == "time_trace" && !arguments.has("granularity");
   const TimelineLimits limits = {
       .granularity = by_variable ? granularity_from_environment() : arguments.nanoseconds("granularity", 0),
       .from = arguments.nanoseconds("from", 0),
       .to = arguments.nanoseconds("to", UINT64_MAX),
-      .max_events = positive("budget", UINT64_MAX),
-      .max_depth = static_cast<uint32_t>(positive("max-depth", UINT32_MAX))};
+      .max_events = arguments.positive("budget", UINT64_MAX),
+      .max_depth =
+          static_cast<uint32_t>(std::min<uint64_t>(arguments.positive("max-depth", UINT32_MAX), UINT32_MAX))};
   if (limits.to <= limits.from) throw Error("--to must be later than --from");
   return limits;
 }
@@ -161,7 +158,8 @@ int run(const Arguments& arguments) {
   Output out(output);
 
   const bool streams = format.stream != nullptr && is_whole && inputs.is_one_event_log();
-  const bool unsymbolized = format.stream != nullptr && !arguments.flag("symbolize");
+  const bool is_llvm_xrays = format.stream != nullptr && format.name != "perfetto";
+  const bool unsymbolized = is_llvm_xrays && !arguments.flag("symbolize");
   const Naming naming = {wants_demangling(arguments), unsymbolized,
                          unsymbolized && streams && format.name == "yaml"};
   inputs.options.sort_yaml = arguments.flag("sort", true);
