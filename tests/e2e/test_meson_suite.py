@@ -132,6 +132,7 @@ def test_listing_tests_leaves_the_last_report_alone(project):
 
 @pytest.mark.parametrize("mode", ["xray-basic", "xray-fdr", "xray-profiling"])
 def test_an_xray_mode_in_front_of_meson_test_gives_the_usual_report(opted_in, mode):
+    opted_in.compile("meson-test-prereq")  # Or the code generator would obey XRAY_OPTIONS too.
     every_call = dict.fromkeys(["XRAY_BASIC_OPTIONS", "XRAY_FDR_OPTIONS"], "func_duration_threshold_us=0")
     opted_in.test("--suite=quick", "--suite=report", env={"XRAY_OPTIONS": f"xray_mode={mode}"} | every_call)
     assert opted_in.work() == QUICK

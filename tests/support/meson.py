@@ -59,8 +59,8 @@ class Project:
         return tools.run(self.meson, "setup", self.build, self.source, *options,
                          env={"CC": "gcc", "CXX": "g++"} | env, status=status, cwd=cwd)
 
-    def compile(self, **how):
-        return tools.run("ninja", "-C", self.build, **how)
+    def compile(self, *targets):
+        return tools.run("ninja", "-C", self.build, *targets)
 
     def test_command(self, *options):
         return [self.meson, "test", "-C", self.build, *options]
