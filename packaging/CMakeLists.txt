@@ -38,5 +38,6 @@ set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_SOURCE_DIR}/BundleLibraries.cmake")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Headers and archives that are compiled in, whose licences go along too.
-set(CPACK_XRAYKIT_COMPILED_IN libiberty-dev nlohmann-json3-dev robin-map-dev)
+set(CPACK_XRAYKIT_COMPILED_IN
+  libiberty-dev libprotozero-dev nlohmann-json3-dev robin-map-dev node-d3-array node-d3-zoom)
 include(CPack)

@@ -75,13 +75,14 @@ def repository(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version, generator", zip(VERSIONS[1:], ["Unix Makefiles", "Ninja"]))
-def test_fetch_content_builds_a_clean_analyzer(tmp_path, repository, version, generator):
+@pytest.mark.parametrize("version", VERSIONS[1:])
+def test_fetch_content_builds_a_clean_analyzer(tmp_path, repository, version):
+    """Takes minutes the first time. The second build finds its objects in ccache."""
     project = Project(tmp_path, version, source=tools.ROOT / "samples/cmake-fetchcontent")
     env = {"CXXFLAGS": "-O0 -Werror -fsanitize=address", "DESTDIR": tmp_path / "staged", "SANITIZER": "xray",
            "CCACHE_BASEDIR": tmp_path, "CCACHE_NOHASHDIR": 1}
     project.configure(f"-DXRAYKIT_URL=file://{repository}", "-DCMAKE_BUILD_TYPE=Debug",
-                      "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache", module=None, generator=generator, env=env)
+                      "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache", module=None, env=env)
     project.build("--target", "primes_test", env=env, timeout=3000)
     project.ctest()
     assert {name: project.counts(name)["is_prime"] for name in project.tests()} == {"primes": 100000}
