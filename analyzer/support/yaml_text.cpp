@@ -73,8 +73,9 @@ std::string yaml_scalar(std::string_view text) {
       text.find_last_of(" \t") != text.size() - 1 && !reads_as_another_type(text))
     return std::string(text);
   std::string scalar = "'";
-  for (const char c : text) scalar.append(c == '\'' ? 2 : 1, c);
-  return scalar + '\'';
+  for (size_t quote = 0; (quote = text.find('\'')) != std::string_view::npos; text.remove_prefix(quote + 1))
+    scalar.append(text.substr(0, quote)).append("''");
+  return scalar.append(text) + '\'';
 }
 
 }  // namespace xraykit

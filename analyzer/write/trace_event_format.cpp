@@ -37,17 +37,20 @@ RunClock::RunClock(uint64_t ticks_per_second, uint64_t start) : start_(start) {
   scale_ = static_cast<uint64_t>((__uint128_t{kNanosecondsPerSecond} << shift_) / rate);
 }
 
+// speedscope never closes a call of no duration if a longer one, its parent or its sibling, starts with it.
 std::pair<uint64_t, uint64_t> Nesting::place(uint64_t start, uint64_t end, size_t depth) {
   depth = std::min(depth, path_.size());
   if (depth < path_.size() && start <= path_[depth].end) {
     const Placed sibling = path_[depth];
-    start = sibling.end + (overruns_its_end(sibling.start, sibling.end) ? 1 : 0);
+    const bool outlasts_instant = sibling.start == sibling.end && end > sibling.end;
+    start = sibling.end + (outlasts_instant || overruns_its_end(sibling.start, sibling.end) ? 1 : 0);
   }
   if (depth > 0) {
     const Placed parent = path_[depth - 1];
     const uint64_t latest = parent.end - (parent.end > parent.start ? 1 : 0);
     start = std::clamp(start, parent.start, latest);
     end = std::min(end, latest);
+    if (end <= parent.start && start == parent.start) end = std::min(parent.start + 1, parent.end);
   }
   end = std::max(end, start);
   path_.resize(depth);

@@ -39,9 +39,13 @@ def beside_llvm(name: str, kind: str, log: Path, words: list[str | Path], rounds
 
 
 def analyses(kind: str, log: Path, program: Path, rounds: int) -> list[Row]:
-    # llvm-xray needs -k for the exits that an FDR log starts with.
-    return [beside_llvm(name, kind, log, [*words, "-k", "-m", program], rounds)
-            for name, words in ANALYSES.items()]
+    rows = []
+    for name, words in ANALYSES.items():
+        arguments: list[str | Path] = [*words, "-k", "-m", program, log]
+        # llvm-xray's account takes a busy FDR log's buffers out of order, and prints errors for minutes.
+        peer = None if (name, kind) == ("account", "FDR") else Job([LLVM_XRAY, *arguments])
+        rows.append(row(name, kind, log, Job([XRAYKIT, *arguments]), peer, rounds))
+    return rows
 
 
 def conversion(log: Path, program: Path, with_peer: bool) -> Row:

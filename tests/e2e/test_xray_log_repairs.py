@@ -15,6 +15,7 @@ import pytest
 
 from support import tools
 from support import xray_logs as logs
+from support.browser import open_in_speedscope
 from support.llvm_xray import trace_calls
 from support.tools import xraykit
 
@@ -126,6 +127,13 @@ def test_trace_times_are_exact_and_count_from_the_start(save, rate):
     events = json.loads(xraykit("convert", log, "-f", "trace_event").stdout)["traceEvents"]
     times = [(event["ts"], event["dur"]) for event in events if event["ph"] == "X"]
     assert times == [(0, 1.5), (0.007, 1.492)]
+
+
+def test_speedscope_nests_calls_that_share_their_edges(save, tmp_path):
+    log = save("+1@0 +2@0 -2@0 +3@0 +2@0 -2@0 -3@1 +2@5 -2@5 +3@5 -3@1000 -1@1000 +4@1000 -4@100000")
+    xraykit("convert", log, "-o", tmp_path / "trace.json.gz")
+    rows = open_in_speedscope(tmp_path / "trace.json.gz")
+    assert "(99%)" in rows["4"].total and "(1.0%)" in rows["1"].total
 
 
 def test_arguments_and_events_show_beside_calls_that_have_no_args(save):

@@ -32,7 +32,7 @@ Table measure_logs(const Arguments& arguments, TraceInputs& inputs) {
 }
 
 // A profile's percentiles come from histograms, where a log allows exact ones.
-void make_percentiles_exact(Table& table, Table exact) {
+void make_percentiles_exact(Table& table, const Table& exact) {
   std::vector<const FunctionAccount*> by_function(table.profile.functions.size());
   for (const FunctionAccount& row : exact.rows)
     by_function.at(table.profile.functions.intern(exact.profile.functions.ref(row.function))) = &row;

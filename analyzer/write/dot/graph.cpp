@@ -67,7 +67,7 @@ void write_graph(const CallGraph& graph, const GraphStyle& style, Output& out) {
 
   const Decorator vertices(graph.vertices, style.vertex_label, style.vertex_color, graph.ticks_per_second);
   for (const CallGraph::Vertex& vertex : graph.vertices) {
-    std::string label = dot::escaped(graph.functions[vertex.function].name, style.longest_name, records);
+    std::string label = dot::vertex_name(graph.functions[vertex.function], style.longest_name, records);
     if (records) label = fmt::format("{{{}|{}}}", label, vertices.label(vertex.latency));
     out.print("F{} [label=\"{}\"{}];\n", numbers[vertex.function], label,
               vertices.color_attribute(vertex.latency));

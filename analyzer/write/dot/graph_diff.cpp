@@ -47,7 +47,7 @@ class Overlay {
     return ratio ? dot::color_at(kChange, (*ratio + 1) / 2) : "black";
   }
 
-  std::vector<std::string> names = {"F0"};
+  std::vector<FunctionRef> functions = {named_function("F0", Function::Kind::kCode)};
   std::vector<Pair> vertices = std::vector<Pair>(1);
   std::map<std::pair<size_t, size_t>, Pair> edges;
 
@@ -62,13 +62,14 @@ class Overlay {
 
   // Static functions of one name are told apart by their files, and any that are still alike by their
   // symbols.
-  size_t vertex_of(const Function& function) {
+  size_t vertex_of(const FunctionRef& described) {
+    const Function& function = *described;
     const bool shared = is_shared_[function.name];
     const std::string file = shared ? function.file.substr(function.file.rfind('/') + 1) : "";
     const auto [entry, added] =
-        numbers_.try_emplace({function.name, file, shared ? function.symbol : ""}, names.size());
+        numbers_.try_emplace({function.name, file, shared ? function.symbol : ""}, functions.size());
     if (added) {
-      names.push_back(function.name);
+      functions.push_back(described);
       vertices.emplace_back();
     }
     return entry->second;
@@ -77,7 +78,7 @@ class Overlay {
   void add(const CallGraph& graph, size_t side) {
     std::vector<size_t> numbers(graph.functions.size());
     for (const CallGraph::Vertex& vertex : graph.vertices) {
-      numbers[vertex.function] = vertex_of(graph.functions[vertex.function]);
+      numbers[vertex.function] = vertex_of(graph.functions.ref(vertex.function));
       vertices[numbers[vertex.function]].latencies[side] = &vertex.latency;
     }
     for (const CallGraph::Edge& edge : graph.edges)
@@ -107,15 +108,16 @@ void write_graph_diff(const CallGraph& before, const CallGraph& after, const Gra
     out.print(
         "F{0} -> F{1} [tooltip=\"{2} -> {3}\" label=\"{4}\" color=\"{5}\" labelfontcolor=\"{5}\" "
         "penwidth={6:.2f}]\n",
-        ends.first, ends.second, dot::escaped(overlay.names[ends.first], kLongestTooltipName, false),
-        dot::escaped(overlay.names[ends.second], kLongestTooltipName, false),
+        ends.first, ends.second,
+        dot::escaped(overlay.functions[ends.first]->name, kLongestTooltipName, false),
+        dot::escaped(overlay.functions[ends.second]->name, kLongestTooltipName, false),
         overlay.label(edge, style.edge_label), overlay.color(edge, style.edge_color),
         pen_width(overlay.change(edge, style.edge_color)));
 
   out.write("F0 [label=\"F0\"]\n");
   for (size_t number = 1; number < overlay.vertices.size(); ++number) {
     const Pair& vertex = overlay.vertices[number];
-    std::string label = dot::escaped(overlay.names[number], style.longest_name, records);
+    std::string label = dot::vertex_name(*overlay.functions[number], style.longest_name, records);
     if (const std::string change = overlay.label(vertex, style.vertex_label); !change.empty())
       label = fmt::format("{{{}|{}}}", label, change);
     out.print("F{} [label=\"{}\" color=\"{}\"]\n", number, label, overlay.color(vertex, style.vertex_color));

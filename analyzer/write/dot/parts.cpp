@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/readable_name.h"
 #include "support/text.h"
 
 namespace xraykit::dot {
@@ -56,6 +57,11 @@ std::string escaped(std::string_view name, size_t longest, bool in_record) {
     text += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string_view(&c, 1);
   }
   return text;
+}
+
+std::string vertex_name(const Function& function, size_t longest, bool in_record) {
+  return escaped(function.name.size() > longest ? printed_name(function, NameStyle::kUsual) : function.name,
+                 longest, in_record);
 }
 
 std::string color_at(std::span<const uint32_t> stops, double position) {

@@ -16,6 +16,9 @@ double value_of(const Latency& latency, GraphStatistic statistic, uint64_t ticks
 // For the inside of a quoted string, cut to `longest` bytes. A record's label has more special characters.
 std::string escaped(std::string_view name, size_t longest, bool in_record);
 
+// The same for a function. If its name would be cut, it is shortened first, except in an XRay log.
+std::string vertex_name(const Function& function, size_t longest, bool in_record);
+
 // "#RRGGBB" at `position`, from 0 to 1, along evenly spaced stops that are blended in HSV.
 std::string color_at(std::span<const uint32_t> stops, double position);
 
