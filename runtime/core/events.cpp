@@ -4,12 +4,15 @@
 
 #include "runtime/core/call_stack.h"
 #include "runtime/core/gate.h"
+#include "runtime/core/modules.h"
 
 namespace xraykit::runtime {
 
 using formats::recording::Ending;
 
 void on_hook(Hook hook, uintptr_t slot, uint64_t key, uint64_t value) {
+  // A compiler's hooks cannot be unpatched, only ignored.
+  if ((hook == Hook::kFentry || hook == Hook::kPortableEntry) && !g_modules.patch_new) return;
   const Gate gate(slot);
   Thread* thread = gate.thread();
   if (thread == nullptr) {

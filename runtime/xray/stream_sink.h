@@ -21,8 +21,6 @@ class StreamSink : public Sink {
   uint32_t id_of(Thread& thread, const Call& call) {
     if (call.hook <= Hook::kSledEntryWithArgument) {
       if (const uint32_t id = id_in_sled(call.key); id < kLoggableIds) return id;
-    } else if (call.hook < Hook::kSpanEntry && !g_modules.patch_new) {
-      return 0;  // Compiler hooks cannot be unpatched, only ignored.
     }
     const uint32_t* known = thread.paths.find(call.key, 0);
     return known != nullptr ? *known : look_up_id(thread, call.key);

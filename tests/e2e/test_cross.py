@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import tools
+from support import tools, tracing
 from support.cmake import ONE_TEST, WORK, Project
 
 GCC = "aarch64-linux-gnu-gcc"
@@ -32,3 +32,16 @@ def test_a_cmake_cross_build_reports(tmp_path):
     assert "give_up" in project.ctest(status=8).output
     assert project.counts("work") == {"main": 1, "step": 3}
     assert project.counts("aborts") == {"main": 1, "step": 4, "give_up": 1}
+
+
+# qemu-user cannot exec a foreign program, the others use x86 registers or assume that tail calls end a frame.
+NOT_UNDER_QEMU = {"spawn", "exec_chain"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("case", [case for case in tracing.hard_cases() if case.source.stem not in NOT_UNDER_QEMU],
+                         ids=lambda case: case.source.stem)
+def test_hard_cases_with_the_portable_hooks(case, level, tmp_path):
+    command = case.build(GCC, tmp_path, level)
+    case.check(tracing.record(tmp_path / "recordings", *QEMU, *command, status=case.status, timeout=60))

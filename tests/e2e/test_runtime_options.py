@@ -7,12 +7,8 @@ import pytest
 from support import tools, tracing
 
 INCLUDE = f"-I{tools.PREFIX / 'include'}"
-EXACT_MODES = {
-    "recorder": {},
-    "basic": {"XRAY_OPTIONS": "xray_mode=xray-basic", "XRAY_BASIC_OPTIONS": "func_duration_threshold_us=0"},
-    "fdr": {"XRAY_OPTIONS": "xray_mode=xray-fdr", "XRAY_FDR_OPTIONS": "func_duration_threshold_us=0"},
-    "profiling": {"XRAY_OPTIONS": "xray_mode=xray-profiling"},
-}
+EXACT_MODES = {"recorder": {}} | {mode: {"XRAY_OPTIONS": f"xray_mode=xray-{mode}", **tracing.EVERY_CALL}
+                                  for mode in ("basic", "fdr", "profiling")}
 
 
 @pytest.fixture(scope="module")

@@ -16,9 +16,9 @@ FATAL = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGILL", "SIGTRAP", "SIGABRT", "SIGBUS"
          "SIGPIPE", "SIGALRM", "SIGTERM", "SIGSYS"]
 
 
-def start(program, recordings, *arguments):
+def start(program, recordings, *arguments, **variables):
     """Starts a scenario and waits until it says that it is ready."""
-    process = subprocess.Popen([program, *arguments], env=tools.environment(XRAYKIT_DIR=recordings),
+    process = subprocess.Popen([program, *arguments], env=tools.environment(XRAYKIT_DIR=recordings, **variables),
                                stdout=subprocess.PIPE)
     assert process.stdout.readline() == b"ready\n"
     process.stdout.close()
@@ -50,14 +50,16 @@ def test_a_hung_program_can_be_read_while_it_runs(scenarios, tmp_path):
     assert "running" not in tools.xraykit("stack", "--open", tmp_path).stdout
 
 
-def test_killed_at_random_moments(scenarios, tmp_path):
+@pytest.mark.parametrize("mode, kills", [(None, 200), ("xray-basic", 20), ("xray-fdr", 20), ("xray-profiling", 20)])
+def test_killed_at_random_moments(scenarios, mode, kills, tmp_path):
+    variables = {"XRAY_OPTIONS": f"xray_mode={mode}", **tracing.EVERY_CALL} if mode else {}
     moments, counters = random.Random(1), tmp_path / "counters"
-    for attempt in range(200):
+    for attempt in range(kills):
         counters.write_bytes(bytes(4096))
         recordings = tmp_path / str(attempt)
-        process = start(scenarios, recordings, "count", counters)
+        process = start(scenarios, recordings, "count", counters, **variables)
         time.sleep(moments.random() ** 3 * 0.02)
-        if attempt % 20 == 0:
+        if attempt % 20 == 0 and not mode:
             assert tracing.counts(recordings)["main"] == 1
         process.kill()
         process.wait()

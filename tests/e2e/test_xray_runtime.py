@@ -6,10 +6,9 @@ import re
 import pytest
 
 from support import tools, tracing
+from support.tracing import EVERY_CALL
 
 MODES = ["xray-basic", "xray-fdr", "xray-profiling"]
-EVERY_CALL = {"XRAY_BASIC_OPTIONS": "func_duration_threshold_us=0",
-              "XRAY_FDR_OPTIONS": "func_duration_threshold_us=0:buffer_max=100000"}
 CLANGS = [compiler for compiler in tools.COMPILERS if compiler.startswith("clang")]
 
 
@@ -71,14 +70,12 @@ def test_llvm_xray_reads_our_logs(clang, mode, name, tmp_path):
     assert case.pairs("expect").items() <= llvm_counts(log, program).items()
 
 
-@pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("case", tracing.hard_cases(), ids=lambda case: case.source.stem)
-def test_every_mode_survives_the_hard_cases(case, compiler, mode, tmp_path):
-    if not tools.ALL and (compiler == "gcc") != (mode == "xray-fdr"):
-        pytest.skip("left to scripts/test --all")
+def test_every_mode_survives_the_hard_cases(case, compiler, tmp_path):
     command = case.build(compiler, tmp_path)
-    case.check(tracing.record(tmp_path / "logs", *command, status=case.status,
-                              env={"XRAY_OPTIONS": f"xray_mode={mode}", **EVERY_CALL}), tree=False)
+    for mode in MODES:
+        case.check(tracing.record(tmp_path / mode, *command, status=case.status,
+                                  env={"XRAY_OPTIONS": f"xray_mode={mode}", **EVERY_CALL}), tree=False)
 
 
 @pytest.mark.parametrize("options, starts", [

@@ -9,6 +9,9 @@ from support import tools
 
 PROGRAMS = tools.ROOT / "tests/programs/runtime"
 HARD_CASES = tools.ROOT / "tests/hard-cases"
+# Makes XRay's basic and FDR modes keep every call.
+EVERY_CALL = {"XRAY_BASIC_OPTIONS": "func_duration_threshold_us=0",
+              "XRAY_FDR_OPTIONS": "func_duration_threshold_us=0:buffer_max=100000"}
 
 
 def record(folder, *command, status=0, options="", **run_options):
