@@ -33,6 +33,8 @@ inline constexpr unsigned kObjectShift = 24;
 // Basic mode: 32-byte records, in order within a thread but not between threads.
 
 inline constexpr uint16_t kFunctionRecord = 0, kArgumentRecord = 1;
+// Ours alone: the type of a record while it is being written, which a kill may leave. It is a hole too.
+inline constexpr uint16_t kUnfinishedRecord = 0xffff;
 
 struct BasicFunctionRecord {
   uint16_t type;  // kFunctionRecord.

@@ -18,9 +18,6 @@ inline void report(Hook hook, const void* own_frame, void* function) {
   const Services* owner = xraykit_copy.owner;
   if (owner == nullptr) return;
   const FrameRecord* traced = static_cast<const FrameRecord*>(own_frame)->caller;
-  // An exit hook that was tail-called from the first frame of a thread or fiber has no record above it.
-  if (reinterpret_cast<uintptr_t>(traced) <= reinterpret_cast<uintptr_t>(own_frame))
-    traced = static_cast<const FrameRecord*>(own_frame);
   owner->hook(hook, reinterpret_cast<uintptr_t>(&traced->return_address),
               reinterpret_cast<uintptr_t>(function), reinterpret_cast<uintptr_t>(traced->caller));
   compiler_barrier();  // Keeps our frame record in place for the call.

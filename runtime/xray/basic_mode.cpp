@@ -11,7 +11,7 @@ namespace {
 
 namespace xray = formats::xray;
 
-// Either kind of record, as the words that a writer stores. One whose first word is zero is a hole.
+// Either kind of record, as the words that a writer stores.
 struct Record {
   uint64_t head, middle, tail, padding;
 };
@@ -30,6 +30,8 @@ template <typename Typed>
 [[gnu::always_inline]] inline void put(Writer& writer, const Typed& typed) {
   const auto record = __builtin_bit_cast(Record, typed);
   Record& place = *writer.chunk.next++;
+  place.head = xray::kUnfinishedRecord;
+  compiler_barrier();
   place.middle = record.middle;
   place.tail = record.tail;
   publish(place.head, record.head);
@@ -87,7 +89,7 @@ class BasicMode final : public LogSink {
     auto* const records = reinterpret_cast<Record*>(&header() + 1);
     Record* kept = records;
     for (Record* record = records; record != reinterpret_cast<Record*>(file_.base() + size_); ++record) {
-      if (record->head == 0) continue;
+      if (record->head == 0 || record->head == xray::kUnfinishedRecord) continue;
       if (kept != record) *kept = *record;
       ++kept;
     }
@@ -120,8 +122,10 @@ class BasicMode final : public LogSink {
     }
     for (; count > 0; --count, --writer.written) {
       Record& record = *--writer.chunk.next;
-      publish(record.head, uint64_t{0});
+      record.head = xray::kUnfinishedRecord;
+      compiler_barrier();
       record.middle = record.tail = 0;
+      publish(record.head, uint64_t{0});
     }
     return true;
   }

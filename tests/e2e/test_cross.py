@@ -34,8 +34,8 @@ def test_a_cmake_cross_build_reports(tmp_path):
     assert project.counts("aborts") == {"main": 1, "step": 4, "give_up": 1}
 
 
-# qemu-user cannot exec a foreign program, the others use x86 registers or assume that tail calls end a frame.
-NOT_UNDER_QEMU = {"spawn", "exec_chain"}
+# qemu-user cannot exec a foreign program, and ignores MADV_WIPEONFORK.
+NOT_UNDER_QEMU = {"spawn", "exec_chain", "raw_fork"}
 
 
 @pytest.mark.slow

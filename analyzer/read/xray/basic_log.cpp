@@ -45,7 +45,7 @@ class BasicLog final : public EventSource {
       }
       if (record.type == kArgumentRecord)
         read_argument(log_.load<BasicArgumentRecord>(at), batch);
-      else if (record.type != kFunctionRecord || !is_hole(record))
+      else if (record.type != kUnfinishedRecord && (record.type != kFunctionRecord || !is_hole(record)))
         report_damage(
             log_, at,
             fmt::format("no record has type {} and kind {}", record.type, static_cast<int>(record.kind)),
