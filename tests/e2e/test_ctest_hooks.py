@@ -28,7 +28,7 @@ SUITE = r"""
     add_test(NAME fails_as_expected COMMAND work 1 1)
     add_test(NAME crashes_unexpectedly COMMAND work 1 abort)
     add_test(NAME two_programs COMMAND sh -c "./work 10 && ./work 20")
-    add_test(NAME lists_its_folder COMMAND sh -c [[./work 3 && ls "$XRAYKIT_DIR"]])
+    add_test(NAME lists_its_folder COMMAND sh -c [[./work 3 && ls "${XRAYKIT_DIR:-.}"]])
     add_test(NAME no_program COMMAND true)
     add_test(NAME bare_environment COMMAND env -i ./work 1)
     add_test(NAME environment COMMAND sh -c "./work 2 && test $MINE = kept")
