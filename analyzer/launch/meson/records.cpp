@@ -94,7 +94,7 @@ std::vector<LoggedTest> read_log(const fs::path& log, size_t wrapper_words) {
                      .seconds = field<double>(entry, "duration"),
                      .fingerprint = fingerprint(call)});
   }
-  std::ranges::stable_sort(tests, {}, &LoggedTest::started);
+  std::ranges::sort(tests, {}, &LoggedTest::started);
   return tests;
 }
 
