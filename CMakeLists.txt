@@ -30,6 +30,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${XRAYKIT_WERROR}>:-Werror>)
 
+include(packaging/CompileByFolder.cmake)
 include(packaging/Libraries.cmake)
 add_subdirectory(runtime)
 add_subdirectory(analyzer)

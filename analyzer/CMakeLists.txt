@@ -1,6 +1,7 @@
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(xraykit_analyzer STATIC ${library_sources})
+xraykit_compile_by_folder(xraykit_analyzer)
 target_include_directories(xraykit_analyzer PUBLIC . "${PROJECT_SOURCE_DIR}")
 target_include_directories(xraykit_analyzer SYSTEM PRIVATE "${PROTOZERO}")
 target_link_libraries(xraykit_analyzer PUBLIC

@@ -119,6 +119,7 @@ struct Node {
     // Stands for all calls of its function from the function of `parent` that found no room in the tree.
     kFolded = 1,
     kHot = 2,  // Has had enough calls to be sampled, if they are short.
+    kSurprised = 4,  // Has had a sample far longer than the rest.
   };
 
   uint64_t count;

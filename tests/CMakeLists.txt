@@ -1,6 +1,7 @@
 find_package(doctest REQUIRED)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(xraykit_unit_tests ${unit_sources})
+xraykit_compile_by_folder(xraykit_unit_tests)
 target_link_libraries(xraykit_unit_tests PRIVATE xraykit_analyzer doctest::doctest)
 # Test bodies are mostly macros; optimising them costs minutes and checks nothing more.
 target_compile_options(xraykit_unit_tests PRIVATE -O0)

@@ -7,6 +7,7 @@
 namespace xraykit {
 
 inline constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
+inline constexpr int64_t kMillisecond = 1'000'000;
 
 // Rounds down, and stops at the largest value.
 constexpr uint64_t rescale(uint64_t ticks, uint64_t from_rate, uint64_t to_rate) {

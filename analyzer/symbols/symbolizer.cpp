@@ -19,6 +19,9 @@ namespace {
 constexpr size_t kOpenBinaries = 32;
 constexpr std::string_view kOffsetMark = "+0x";
 
+}  // namespace
+
+struct Symbolizer::Modules {
 struct Module {
   std::mutex mutex;
   std::weak_ptr<Binary> binary;
@@ -26,9 +29,6 @@ struct Module {
   std::unordered_map<uint64_t, FunctionRef> by_address;
 };
 
-}  // namespace
-
-struct Symbolizer::Modules {
   explicit Modules(const std::filesystem::path& project_root) : paths(project_root) {}
 
   Module& find(const ModuleId& id) {
@@ -74,7 +74,7 @@ Symbolizer::~Symbolizer() = default;
 
 std::vector<FunctionRef> Symbolizer::resolve(const ModuleId& id, std::span<const uint64_t> addresses,
                                              Notes& notes) {
-  Module& module = modules_->find(id);
+  Modules::Module& module = modules_->find(id);
   const std::lock_guard lock(module.mutex);
   std::shared_ptr<Binary> binary;
   std::vector<FunctionRef> functions;

@@ -133,6 +133,15 @@ bool guess_proves_slow(const Frame& frame, uint64_t duration) {
          duration > (frame.has(Frame::kCloseGuess) ? g_ticks.long_call : g_ticks.two_ticks);
 }
 
+// For a long sample. Across a tick it would have been caught anyway. And the first may be a preemption, which
+// its weight would turn into many; if such calls are common, the next samples will show it.
+bool stands_for_others(const Frame& frame, Node& node, uint64_t duration) {
+  if (frame.has(Frame::kSeenTick) && duration > g_ticks.long_call) return false;
+  const bool is_first = (node.flags & Node::kSurprised) == 0;
+  node.flags |= Node::kSurprised;
+  return !is_first;
+}
+
 // For a frame that has a start without being timed. Returns whether it may go on the timeline.
 [[gnu::noinline]] bool add_other_call(Thread& thread, Node& node, uint64_t duration) {
   const Frame& frame = *thread.top;
@@ -193,9 +202,8 @@ void stop_clock(Thread& thread) {
   const uint64_t now = std::max(g_clock.now(), start + 1), duration = now - start;
   Node& node = node_at(frame.node);
   if (frame.has(Frame::kTimed)) {
-    const bool alone =
-        !frame.has(Frame::kSampled) || (frame.has(Frame::kSeenTick) && duration > g_ticks.long_call);
-    add_timed_call(thread, node, duration, !alone);
+    const bool is_sample = frame.has(Frame::kSampled) && (duration < g_ticks.worth_drawing || stands_for_others(frame, node, duration));
+    add_timed_call(thread, node, duration, is_sample);
   } else if (!add_other_call(thread, node, duration)) {
     return;
   }

@@ -55,7 +55,7 @@ Table account_profile(const Arguments& arguments, TraceInputs& inputs) {
   return table;
 }
 
-int run(const Arguments& arguments) {
+int account_main(const Arguments& arguments) {
   const AccountOrder order = order_of(arguments);
   const std::string format = arguments.text("format");
   TraceInputs inputs(arguments.operands, load_options(arguments));
@@ -113,7 +113,7 @@ Command account_command() {
           {"xraykit account build/xray-report --sort=net-self --sortorder=dsc --top=20 --fold-libraries",
            "xraykit account recordings/ --format=json",
            "xraykit account xray-log.prog.a1B2c3 --instr_map prog --top=3 --sort=sum --sortorder=dsc"},
-      .run = run,
+      .run = account_main,
   };
 }
 

@@ -7,7 +7,7 @@
 namespace xraykit {
 namespace {
 
-int run(const Arguments& arguments) {
+int after_ctest_main(const Arguments& arguments) {
   const std::filesystem::path recordings = arguments.operands.front();
   ReportRequest request{.output = arguments.text("output"),
                         .project_root = arguments.text("root"),
@@ -34,7 +34,7 @@ Command after_ctest_command() {
                       {.name = "build-trace", .value = "FILE", .help = "The build's time trace"},
                       {.name = "baseline", .value = "DIR", .help = "A report to compare with"},
                       {.name = "fail-on", .value = "LIMIT", .help = "Fail the run past this change"}},
-          .run = run};
+          .run = after_ctest_main};
 }
 
 }  // namespace xraykit

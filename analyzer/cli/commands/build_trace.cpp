@@ -12,7 +12,7 @@ constexpr uint64_t kPlacesInText = 10;
 constexpr uint64_t kPlacesInJson = 100;
 constexpr uint64_t kRoomForTotals = 2000;
 
-int run(const Arguments& arguments) {
+int build_trace_main(const Arguments& arguments) {
   const bool json = arguments.text("format") == "json";
   const std::filesystem::path directory = arguments.operands.front();
   const BuildTraceRequest request = {
@@ -61,7 +61,7 @@ Command build_trace_command() {
               {"budget", {}, "N", "Keep the timeline's N longest spans (default: what viewers can open)."},
           },
       .examples = {"xraykit build-trace build", "xraykit build-trace build -o build.json.gz --format=json"},
-      .run = run,
+      .run = build_trace_main,
   };
 }
 

@@ -6,7 +6,7 @@
 namespace xraykit {
 namespace {
 
-int run(const Arguments& arguments) {
+int cc_main(const Arguments& arguments) {
   const char* sanitizer = std::getenv("SANITIZER");
   become(instrumented_command(arguments.operands, sanitizer != nullptr ? sanitizer : "xray"));
 }
@@ -21,7 +21,7 @@ Command cc_command() {
           .operand_style = Command::Operands::kCommand,
           .examples = {"xraykit cc clang -O2 main.c -o main", "make CC='xraykit cc gcc' CXX='xraykit cc g++'",
                        "SANITIZER=xray,address xraykit cc ccache g++ -c parser.cpp"},
-          .run = run};
+          .run = cc_main};
 }
 
 }  // namespace xraykit

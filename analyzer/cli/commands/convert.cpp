@@ -79,7 +79,7 @@ const Format& format_of(const Arguments& arguments) {
                             &Format::name);
 }
 
-TimelineLimits limits_of(const Arguments& arguments) {
+TimelineLimits timeline_limits_of(const Arguments& arguments) {
   const bool by_variable = format_of(arguments).name == "time_trace" && !arguments.has("granularity");
   const TimelineLimits limits = {
       .granularity = by_variable ? granularity_from_environment() : arguments.nanoseconds("granularity", 0),
@@ -130,7 +130,7 @@ TimelineLimits limits_for_each_log(const TimelineLimits& limits, const TraceInpu
 
 Notes write_profile(const Arguments& arguments, const Format& format, const Naming& naming,
                     TraceInputs& inputs, Output& out) {
-  const TimelineLimits limits = limits_of(arguments);
+  const TimelineLimits limits = timeline_limits_of(arguments);
   inputs.options.folding = {.latencies = false, .timeline = {}};
   if (format.has_timeline) inputs.options.folding.timeline = limits_for_each_log(limits, inputs);
   Profile profile = inputs.load_profile();
@@ -148,9 +148,9 @@ Notes write_profile(const Arguments& arguments, const Format& format, const Nami
   return std::move(profile.notes);
 }
 
-int run(const Arguments& arguments) {
+int convert_main(const Arguments& arguments) {
   const Format& format = format_of(arguments);
-  const bool is_whole = limits_of(arguments) == TimelineLimits{} && !has_view_options(arguments);
+  const bool is_whole = timeline_limits_of(arguments) == TimelineLimits{} && !has_view_options(arguments);
   TraceInputs inputs(arguments.operands, load_options(arguments));
   const std::filesystem::path output = output_path(arguments, inputs);
   if (format.name == "raw" && output == "-" && ::isatty(STDOUT_FILENO) != 0)
@@ -213,7 +213,7 @@ Command convert_command() {
                    "xraykit convert xray-log.prog.a1B2c3 --instr_map prog --symbolize -o trace.json.gz",
                    "xraykit convert xray-log.prog.a1B2c3 --from=2s --to=2.5s --budget=250000 -o part.json",
                    "xraykit convert build/xray-report --output-format=folded"},
-      .run = run,
+      .run = convert_main,
   };
 }
 

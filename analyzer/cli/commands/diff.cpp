@@ -6,7 +6,7 @@ namespace xraykit {
 namespace {
 
 // An output's extension chooses the format unless --format does.
-std::string format_of(const Arguments& arguments) {
+std::string diff_format_of(const Arguments& arguments) {
   const std::filesystem::path extension = std::filesystem::path(arguments.text("output")).extension();
   if (arguments.has("format")) return arguments.text("format");
   return extension == ".md"     ? "markdown"
@@ -15,7 +15,7 @@ std::string format_of(const Arguments& arguments) {
                                 : "text";
 }
 
-int run(const Arguments& arguments) {
+int diff_main(const Arguments& arguments) {
   const int64_t top = arguments.integer("top", kDefaultDiffRows);
   if (top < 0) throw Error("--top takes a number of rows, or 0 for all");
   const size_t rows = top == 0 ? SIZE_MAX : static_cast<size_t>(top);
@@ -24,7 +24,7 @@ int run(const Arguments& arguments) {
   const ReportFolder before(arguments.operands[0]), after(arguments.operands[1]);
   const Comparison comparison = compare_reports(before, after, gate, view);
 
-  const std::string format = format_of(arguments);
+  const std::string format = diff_format_of(arguments);
   Output out(arguments.text("output", "-"));
   if (format == "json")
     write_diff_json(comparison, out);
@@ -59,7 +59,7 @@ Command diff_command() {
           .examples = {"xraykit diff build/xray-report.previous build/xray-report",
                        "xraykit diff main-report xray-report --fail-on calls=5% --format=markdown",
                        "xraykit diff main-report xray-report -o diff.svg"},
-          .run = run,
+          .run = diff_main,
           .error_status = 2};
 }
 

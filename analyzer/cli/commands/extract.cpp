@@ -17,7 +17,7 @@ void name_sleds(const std::filesystem::path& path, bool demangle, std::vector<Sl
   print_notes(notes);
 }
 
-int run(const Arguments& arguments) {
+int extract_main(const Arguments& arguments) {
   const std::filesystem::path path = arguments.operands[0];
   SledMap map = read_sled_map(path);
   Output out(output_path(arguments, std::vector{path}));
@@ -44,7 +44,7 @@ Command extract_command() {
                   no_demangle_option(),
                   output_option()},
       .examples = {"xraykit extract prog --symbolize -o prog.map.yaml"},
-      .run = run,
+      .run = extract_main,
   };
 }
 

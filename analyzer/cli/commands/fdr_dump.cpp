@@ -5,7 +5,7 @@
 namespace xraykit {
 namespace {
 
-int run(const Arguments& arguments) {
+int fdr_dump_main(const Arguments& arguments) {
   const LogBytes log(arguments.operands[0]);
   if (!is_binary_log(log.bytes()) || read_log_header(log).type != formats::xray::kFdrLog)
     throw Error("'{}' is not an FDR log; 'xraykit convert -f yaml' lists the records of other traces",
@@ -37,7 +37,7 @@ Command fdr_dump_command() {
           {{"verify", {}, "", "Check the order of each block's records, and group the blocks by thread."},
            keep_going_option()},
       .examples = {"xraykit fdr-dump --verify xray-log.prog.a1B2c3"},
-      .run = run,
+      .run = fdr_dump_main,
   };
 }
 

@@ -15,7 +15,7 @@ std::vector<std::string> values(const Arguments& arguments, std::string_view nam
 }
 
 // Writes the link-time address ranges to leave out, as pairs of little-endian u64: begin, end.
-int run(const Arguments& arguments) {
+int filter_functions_main(const Arguments& arguments) {
   Notes notes;
   const Binary binary({.path = arguments.operands.front()}, notes);
   print_notes(notes);
@@ -40,7 +40,7 @@ Command filter_functions_command() {
       .most_operands = 1,
       .options = {{"include", {}, "GLOB", "Keep only the functions that match."},
                   {"exclude", {}, "GLOB", "Leave out the functions that match."}},
-      .run = run,
+      .run = filter_functions_main,
   };
 }
 

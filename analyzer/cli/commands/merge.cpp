@@ -5,7 +5,7 @@
 namespace xraykit {
 namespace {
 
-int run(const Arguments& arguments) {
+int merge_main(const Arguments& arguments) {
   const std::vector<std::filesystem::path> reports(arguments.operands.begin(), arguments.operands.end());
   return conclude(merge_reports(reports, request_of(arguments)));
 }
@@ -20,7 +20,7 @@ Command merge_command() {
           .options = with_report_options({}),
           .examples = {"xraykit merge shards/* -o xray-report",
                        "xraykit merge shards/* -o xray-report --baseline main-report --fail-on calls=5%"},
-          .run = run};
+          .run = merge_main};
 }
 
 }  // namespace xraykit

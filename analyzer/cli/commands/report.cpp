@@ -8,7 +8,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-int run(const Arguments& arguments) {
+int report_main(const Arguments& arguments) {
   const fs::path input = arguments.operands.front();
   ReportRequest request = request_of(arguments);
   if (is_report(input)) {
@@ -44,7 +44,7 @@ Command report_command() {
                 .help = "the build's time trace, to show beside the tests"}}),
           .examples = {"XRAYKIT_DIR=recordings ./program && xraykit report recordings -o xray-report",
                        "xraykit report build/xray-report --unfold --full-names"},
-          .run = run};
+          .run = report_main};
 }
 
 }  // namespace xraykit

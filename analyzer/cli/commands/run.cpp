@@ -4,7 +4,7 @@
 namespace xraykit {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_main(const Arguments& arguments) {
   ReportRequest wishes = request_of(arguments);
   if (!arguments.has("output")) wishes.output.clear();
   if (arguments.has("project-root"))
@@ -29,7 +29,7 @@ Command run_command() {
       .examples = {"xraykit run -- ./program input.txt", "xraykit run -o report -- make check",
                    "xraykit run -- meson test -C build --suite unit  # reports in build/xray-report",
                    "xraykit run --baseline main-report --fail-on calls=5% -- ctest --test-dir build"},
-      .run = run};
+      .run = run_main};
 }
 
 }  // namespace xraykit

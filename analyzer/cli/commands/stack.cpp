@@ -48,7 +48,7 @@ void write_report(const Arguments& arguments, TraceInputs& inputs, Profile& prof
   profile.notes += trees.notes;
 }
 
-int run(const Arguments& arguments) {
+int stack_main(const Arguments& arguments) {
   check_options(arguments);
   TraceInputs inputs(arguments.operands, load_options(arguments));
   inputs.options.folding.latencies = false;
@@ -102,7 +102,7 @@ Command stack_command() {
       .examples = {"xraykit stack --open recordings/",
                    "xraykit stack xray-log.prog.a1B2c3 --instr_map prog --aggregate-threads",
                    "xraykit stack recordings/ --all-stacks --stack-format=flame | flamegraph.pl > flame.svg"},
-      .run = run,
+      .run = stack_main,
   };
 }
 

@@ -16,7 +16,7 @@ void copy_if_different(const std::filesystem::path& file, const std::filesystem:
   output.commit();
 }
 
-int run(const Arguments& arguments) {
+int stage_runtime_main(const Arguments& arguments) {
   const std::filesystem::path directory = arguments.operands.front();
   const Toolchain toolchain(parse_invocation({arguments.operands.begin() + 1, arguments.operands.end()}));
   create_directories(directory);
@@ -34,7 +34,7 @@ Command stage_runtime_command() {
           .operands = "DIRECTORY COMPILER [FLAG...]",
           .least_operands = 2,
           .operand_style = Command::Operands::kCommand,
-          .run = run};
+          .run = stage_runtime_main};
 }
 
 }  // namespace xraykit

@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 
+#include "model/clock.h"
 #include "support/error.h"
 #include "support/parallel.h"
 
@@ -15,7 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int64_t kMillisecond = 1'000'000;
 // A parsed trace takes about as much memory as its file.
 constexpr uint64_t kBytesInFlight = uint64_t{128} << 20;
 

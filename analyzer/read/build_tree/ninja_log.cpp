@@ -13,7 +13,6 @@
 namespace xraykit {
 namespace {
 
-constexpr int64_t kMillisecond = 1'000'000;
 constexpr int64_t kLongestRunMs = int64_t{1} << 32;
 constexpr int64_t kLatestTime = int64_t{1} << 62;
 constexpr int64_t kFileClockStep = 10 * kMillisecond;
