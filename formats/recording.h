@@ -115,24 +115,28 @@ struct Site {
 
 // One call path. A kTransparent node is no call: its children belong to its parent.
 struct Node {
-  enum Flag : uint8_t {
+  enum Flag : uint16_t {
     // Stands for all calls of its function from the function of `parent` that found no room in the tree.
     kFolded = 1,
-    kHot = 2,  // Has had enough calls to be sampled, if they are short.
+    kHot = 2,        // Has had enough calls to be sampled, if they are short.
     kSurprised = 4,  // Has had a sample far longer than the rest.
   };
 
-  uint64_t count;
-  uint64_t site;  // Stored last.
+  static constexpr uint64_t kOneCall = 256;
+
+  constexpr uint64_t count() const { return calls / kOneCall; }
+  constexpr uint64_t to_skip() const { return calls % kOneCall; }
+  constexpr void skip(uint64_t untimed_calls) { calls += untimed_calls - to_skip(); }
+
+  uint64_t calls;    // The count, over a low byte that says how many are to go before the next timed one.
+  uint64_t context;  // For the writer: what it looks this node's callees up under.
+  uint64_t site;     // Stored last.
   uint32_t parent;
-  uint32_t context;  // What the runtime looks its callees up under.
-  uint8_t skip;      // Calls to go before the next timed one.
-  uint8_t period;    // One call in this many is timed.
-  uint8_t flags;
-  uint8_t reserved;
+  uint16_t period;  // One call in this many is timed.
+  uint16_t flags;
   uint32_t recent_ticks;
   uint32_t short_bins;  // For the writer: a run of Bins, one for each of the lowest buckets.
-  uint32_t sampled_calls;
+  uint64_t sampled_calls;
   uint64_t exact_calls, exact_ticks;       // Calls that stand for themselves alone.
   uint64_t sampled_weight, sampled_ticks;  // Sums of period, and of period times duration.
   uint64_t min, max;
@@ -175,7 +179,8 @@ struct Frame {
   uint32_t return_address;  // The low half; while the slot still holds it, the frame is taken to be alive.
   uint32_t tag;             // The low half of the function's address, for hooks that report no slot on exit.
   uint32_t node;
-  uint32_t context;
+  uint32_t reserved;
+  uint64_t context;
   uint64_t state;  // Start time << kFlagBits | flags. Zero for a call that needs only counting.
 
   constexpr uint64_t start() const { return state >> kFlagBits; }
@@ -184,7 +189,7 @@ struct Frame {
 };
 
 static_assert(sizeof(Header) == 896 && sizeof(Header) % Block::kAlignment == 0);
-static_assert(sizeof(Block) == 32 && sizeof(Lane) == 64 && sizeof(Node) == 104 && sizeof(Bin) == 16);
-static_assert(sizeof(Span) == 24 && sizeof(Frame) == 32 && sizeof(Text) == 16);
+static_assert(sizeof(Block) == 32 && sizeof(Lane) == 64 && sizeof(Node) == 112 && sizeof(Bin) == 16);
+static_assert(sizeof(Span) == 24 && sizeof(Frame) == 40 && sizeof(Text) == 16);
 
 }  // namespace xraykit::formats::recording

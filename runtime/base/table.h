@@ -5,16 +5,20 @@
 
 namespace xraykit::runtime {
 
-// A hash table from a non-zero key and a context, for one thread. All zeroes is an empty one.
-// The entry hook probes it too, so the hash and the layout are shared with hooks_x86_64.cpp.
-template <typename Value>
-struct Table {
-  static constexpr uint64_t kKeyFactor = 0x4f1bbcdd, kContextFactor = 0x2c9277b5;
-  static constexpr unsigned kHashShift = 24;
+inline constexpr uint64_t kMixFactor = 0x9e3779b97f4a7c15;
 
+// One to one, and zero only for zero.
+constexpr uint64_t mix(uint64_t value) {
+  const uint64_t product = value * kMixFactor;
+  return product << 32 | product >> 32;
+}
+
+// A hash table from a non-zero key, for one thread. All zeroes is an empty one.
+// The entry hook probes it too, so the hash and the layout are shared with hooks_x86_64.cpp.
+template <typename Value, bool kKeysAreMixed = false>
+struct Table {
   struct Entry {
     uint64_t key;
-    uint32_t context;
     Value value;
   };
 
@@ -22,27 +26,30 @@ struct Table {
   uint64_t mask;
   uint64_t size;
 
-  Value* find(uint64_t key, uint32_t context) const {
+  Value* find(uint64_t key) const {
     if (entries == nullptr) return nullptr;
-    Entry& entry = slot(key, context);
+    Entry& entry = slot(key);
     return entry.key != 0 ? &entry.value : nullptr;
   }
 
   // False when memory has run out.
-  bool put(uint64_t key, uint32_t context, const Value& value) {
+  bool put(uint64_t key, const Value& value) {
     // Sparse, because each extra probe is a mispredicted branch in a hook.
-    if (size * 3 >= mask && !rebuild(entries == nullptr ? 64 : (mask + 1) * 4, [](Entry&) {})) return false;
-    Entry& entry = slot(key, context);
+    if (size * 3 >= mask && !grow()) return false;
+    Entry& entry = slot(key);
     size += entry.key == 0;
-    entry.context = context;
     entry.value = value;
     publish(entry.key, key);
     return true;
   }
 
+  bool grow() {
+    return rebuild(entries == nullptr ? 64 : (mask + 1) * 4, [](Entry&) {});
+  }
+
   // Swaps an entry into the place that is probed first.
-  void favour(uint64_t key, uint32_t context) {
-    Entry &entry = slot(key, context), &first = entries[hash(key, context) & mask];
+  void favour(uint64_t key) {
+    Entry &entry = slot(key), &first = entries[hash(key) & mask];
     if (entry.key == 0 || &entry == &first) return;
     const SignalsHeld held;
     const Entry displaced = first;
@@ -59,7 +66,7 @@ struct Table {
     for (uint64_t i = 0; entries != nullptr && i <= mask; ++i) {
       if (entries[i].key != 0) edit(entries[i]);
       if (entries[i].key == 0) continue;
-      Entry& moved = next.slot(entries[i].key, entries[i].context);
+      Entry& moved = next.slot(entries[i].key);
       next.size += moved.key == 0;
       moved = entries[i];
     }
@@ -75,14 +82,12 @@ struct Table {
   }
 
  private:
-  static uint64_t hash(uint64_t key, uint32_t context) {
-    return (key * kKeyFactor + context * kContextFactor) >> kHashShift;
-  }
+  static uint64_t hash(uint64_t key) { return kKeysAreMixed ? key : mix(key); }
 
-  Entry& slot(uint64_t key, uint32_t context) const {
-    for (uint64_t i = hash(key, context);; ++i) {
+  Entry& slot(uint64_t key) const {
+    for (uint64_t i = hash(key);; ++i) {
       Entry& entry = entries[i & mask];
-      if (entry.key == 0 || (entry.key == key && entry.context == context)) return entry;
+      if (entry.key == 0 || entry.key == key) return entry;
     }
   }
 };

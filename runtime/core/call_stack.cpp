@@ -27,8 +27,7 @@ void set_floor(Thread& thread, uintptr_t slot) {
 void park_above(Thread& thread, const Frame* survivor) {
   if (thread.parked.size > kMostParked) thread.parked.clear();
   describe_frames(thread, survivor, [&](uintptr_t slot, const ParkedFrame& frame) {
-    if (!thread.owns(slot) || return_address_at(slot) == frame.return_address)
-      thread.parked.put(slot, 0, frame);
+    if (!thread.owns(slot) || return_address_at(slot) == frame.return_address) thread.parked.put(slot, frame);
   });
   unwind_to(thread, survivor);
 }
@@ -46,7 +45,7 @@ Frame* find_live(Thread& thread, uintptr_t slot) {
 }
 
 ParkedFrame* find_parked(Thread& thread, uintptr_t slot) {
-  ParkedFrame* parked = slot != 0 ? thread.parked.find(slot, 0) : nullptr;
+  ParkedFrame* parked = slot != 0 ? thread.parked.find(slot) : nullptr;
   return parked != nullptr && parked->key != 0 ? parked : nullptr;
 }
 

@@ -13,7 +13,7 @@ inline uint32_t return_address_at(uintptr_t slot) {
 }
 inline bool is_intact(const Frame& frame) { return return_address_at(frame.slot) == frame.return_address; }
 
-inline void push_frame(Thread& thread, const Call& call, uint32_t node, uint32_t context, uint64_t state) {
+inline void push_frame(Thread& thread, const Call& call, uint32_t node, uint64_t context, uint64_t state) {
   Frame& frame = thread.top[1];
   frame.return_address = call.return_address;
   frame.tag = static_cast<uint32_t>(call.key);

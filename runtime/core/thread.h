@@ -21,6 +21,12 @@ struct ParkedFrame {
   uintptr_t caller_slot;  // Zero for the first frame on a stack.
 };
 
+struct KnownPath {
+  uint32_t node;
+  // How far below its caller's slot the last call was. At the same distance again, that caller must be alive.
+  uint32_t distance = 1;
+};
+
 struct alignas(64) Thread {
   static constexpr uintptr_t kGateOpen = 1;
   static constexpr uint64_t kNoFastPath = UINT64_MAX;
@@ -33,7 +39,8 @@ struct alignas(64) Thread {
   uintptr_t floor;     // A call below it may be on another stack.
   Frame* last;
   char* node_base;
-  Table<uint32_t> paths;  // From a function and its caller's context to the offset of a node.
+  Table<KnownPath, true>
+      paths;  // For the sink: the recorder's leads from a path_key to the offset of a node.
   // For a top frame that the fast path has pushed, or is about to pop, and that is more than counted.
   void (*start_clock)(Thread&);
   void (*stop_clock)(Thread&);

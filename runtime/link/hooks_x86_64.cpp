@@ -8,11 +8,11 @@
 #include "runtime/core/thread.h"
 #include "runtime/link/hooks.h"
 #include "runtime/link/services.h"
+#include "runtime/recorder/paths.h"
 
 namespace xraykit::runtime {
 
-using formats::recording::Node;
-using Paths = Table<uint32_t>;
+using Paths = decltype(Thread::paths);
 
 #define XRAYKIT_CONSTANT(name, value, expression) \
   static_assert((expression) == (value));         \
@@ -34,23 +34,21 @@ XRAYKIT_CONSTANT(THREAD_ENTRIES, 56, offsetof(Thread, paths) + offsetof(Paths, e
 XRAYKIT_CONSTANT(THREAD_MASK, 64, offsetof(Thread, paths) + offsetof(Paths, mask));
 XRAYKIT_CONSTANT(THREAD_START_CLOCK, 80, offsetof(Thread, start_clock));
 XRAYKIT_CONSTANT(THREAD_STOP_CLOCK, 88, offsetof(Thread, stop_clock));
-XRAYKIT_CONSTANT(KEY_FACTOR, 0x4f1bbcdd, Paths::kKeyFactor);
-XRAYKIT_CONSTANT(CONTEXT_FACTOR, 0x2c9277b5, Paths::kContextFactor);
-XRAYKIT_CONSTANT(HASH_SHIFT, 24, Paths::kHashShift);
+XRAYKIT_CONSTANT(MIX_FACTOR, 0x9e3779b97f4a7c15, kMixFactor);
 XRAYKIT_CONSTANT(ENTRY_SHIFT, 4, __builtin_ctz(sizeof(Paths::Entry)));
 XRAYKIT_CONSTANT(ENTRY_KEY, 0, offsetof(Paths::Entry, key));
-XRAYKIT_CONSTANT(ENTRY_CONTEXT, 8, offsetof(Paths::Entry, context));
-XRAYKIT_CONSTANT(ENTRY_NODE, 12, offsetof(Paths::Entry, value));
-XRAYKIT_CONSTANT(FRAME_SIZE, 32, sizeof(Frame));
+XRAYKIT_CONSTANT(ENTRY_NODE, 8, offsetof(Paths::Entry, value.node));
+XRAYKIT_CONSTANT(ENTRY_DISTANCE, 12, offsetof(Paths::Entry, value.distance));
+XRAYKIT_CONSTANT(FRAME_SIZE, 40, sizeof(Frame));
 XRAYKIT_CONSTANT(FRAME_SLOT, 0, offsetof(Frame, slot));
 XRAYKIT_CONSTANT(FRAME_RETURN, 8, offsetof(Frame, return_address));
 XRAYKIT_CONSTANT(FRAME_NODE, 16, offsetof(Frame, node));
-XRAYKIT_CONSTANT(FRAME_CONTEXT, 20, offsetof(Frame, context));
-XRAYKIT_CONSTANT(FRAME_STATE, 24, offsetof(Frame, state));
+XRAYKIT_CONSTANT(FRAME_CONTEXT, 24, offsetof(Frame, context));
+XRAYKIT_CONSTANT(FRAME_STATE, 32, offsetof(Frame, state));
 XRAYKIT_CONSTANT(FRAME_NOT_PLAIN, 0x340, Frame::kNamedSpan | Frame::kFirstOnStack | Frame::kWatched);
-XRAYKIT_CONSTANT(NODE_COUNT, 0, offsetof(Node, count));
-XRAYKIT_CONSTANT(NODE_CONTEXT, 20, offsetof(Node, context));
-XRAYKIT_CONSTANT(NODE_SKIP, 24, offsetof(Node, skip));
+XRAYKIT_CONSTANT(NODE_CALLS, 0, offsetof(Node, calls));
+XRAYKIT_CONSTANT(NODE_CONTEXT, 8, offsetof(Node, context));
+XRAYKIT_CONSTANT(ONE_CALL, 256, Node::kOneCall);
 XRAYKIT_CONSTANT(SLED_ENTRY, 0, static_cast<int>(Hook::kSledEntry));
 XRAYKIT_CONSTANT(SLED_ENTRY_WITH_ARGUMENT, 1, static_cast<int>(Hook::kSledEntryWithArgument));
 XRAYKIT_CONSTANT(FENTRY, 2, static_cast<int>(Hook::kFentry));
@@ -152,6 +150,7 @@ asm(R"(
 .macro CALL_CLOCK which, slot
   sub $80+8-\slot, %rsp
   .cfi_adjust_cfa_offset 80+8-\slot
+  mov %rdi, 40(%rsp)
   mov %rax, 32(%rsp)
   mov %r8, 24(%rsp)
   mov %r9, 16(%rsp)
@@ -164,77 +163,91 @@ asm(R"(
   mov 16(%rsp), %r9
   mov 24(%rsp), %r8
   mov 32(%rsp), %rax
+  mov 40(%rsp), %rdi
   add $80+8-\slot, %rsp
   .cfi_adjust_cfa_offset -(80+8-\slot)
 .endm
 
+# Each load here costs as much as a nanosecond, as it takes a place in the queue behind a cache miss.
 .macro ENTER hook
   CLOSE_GATE
-  # Plainly nested in the top frame, which is still alive, and with room above it?
-  lea 8(%rsp), %rdx
-  cmp THREAD_FLOOR(%rax), %rdx
-  jb 8f
-  cmp FRAME_SLOT(%rcx), %rdx
-  jae 8f
   cmp THREAD_LAST(%rax), %rcx
   je 8f
   mov %rsi, -32(%rsp)
-  mov %rdi, -40(%rsp)
-  mov FRAME_SLOT(%rcx), %rsi
-  mov (%rsi), %esi
-  cmp FRAME_RETURN(%rcx), %esi
-  jne 7f
-  # Table::find, with our own return address as the key.
-  mov FRAME_CONTEXT(%rcx), %edi
-  imul $CONTEXT_FACTOR, %rdi, %rsi
-  imul $KEY_FACTOR, (%rsp), %rdx
-  add %rdx, %rsi
-  shr $HASH_SHIFT, %rsi
-2:
-  and THREAD_MASK(%rax), %rsi
+  # find_path, with our own return address as the key.
+  mov (%rsp), %rsi
+  xor FRAME_CONTEXT(%rcx), %rsi
+  movabs $MIX_FACTOR, %rdx
+  imul %rdx, %rsi
+  rol $32, %rsi
   mov %rsi, %rdx
+1:
+  and THREAD_MASK(%rax), %rdx
   shl $ENTRY_SHIFT, %rdx
   add THREAD_ENTRIES(%rax), %rdx
-  cmp ENTRY_CONTEXT(%rdx), %edi
+  cmp ENTRY_KEY(%rdx), %rsi
   jne 6f
-  mov (%rsp), %rdi
-  cmp ENTRY_KEY(%rdx), %rdi
+  mov %rsi, FRAME_SIZE+FRAME_CONTEXT(%rcx)
+  mov FRAME_SLOT(%rcx), %esi
+  sub %esp, %esi
+  cmp ENTRY_DISTANCE(%rdx), %esi
   jne 5f
-  # Count the call and push its frame.
-  mov ENTRY_NODE(%rdx), %esi
-  mov THREAD_NODES(%rax), %rdi
-  add %rsi, %rdi
-  incq NODE_COUNT(%rdi)
+2:
+  # Push the frame.
   add $FRAME_SIZE, %rcx
-  mov %esi, FRAME_NODE(%rcx)
-  mov NODE_CONTEXT(%rdi), %edx
-  mov %edx, FRAME_CONTEXT(%rcx)
-  mov 8(%rsp), %rdx
-  mov %edx, FRAME_RETURN(%rcx)
-  lea 8(%rsp), %rdx
-  mov %rdx, FRAME_SLOT(%rcx)
+  mov ENTRY_NODE(%rdx), %edx
+  mov %edx, FRAME_NODE(%rcx)
+  mov 8(%rsp), %rsi
+  mov %esi, FRAME_RETURN(%rcx)
+  lea 8(%rsp), %rsi
+  mov %rsi, FRAME_SLOT(%rcx)
   mov %rcx, THREAD_TOP(%rax)
-  movzbl NODE_SKIP(%rdi), %edx
-  sub $1, %edx
-  jb 4f
-  mov %dl, NODE_SKIP(%rdi)
+  # Count the call, and time it if there are no more to skip.
+  add THREAD_NODES(%rax), %rdx
+  mov NODE_CALLS(%rdx), %rsi
+  test %sil, %sil
+  jz 4f
+  add $ONE_CALL-1, %rsi
+  mov %rsi, NODE_CALLS(%rdx)
 3:
-  mov -40(%rsp), %rdi
   mov -32(%rsp), %rsi
   OPEN_GATE
   mov -8(%rsp), %rax
   ret
 4:
+  addq $ONE_CALL, NODE_CALLS(%rdx)
   CALL_CLOCK THREAD_START_CLOCK, 8
   jmp 3b
 5:
-  mov FRAME_CONTEXT(%rcx), %edi
-6:
-  inc %rsi
-  cmpq $0, ENTRY_KEY(%rdx)
+  # At a new distance, do as is_plainly_nested does.
+  lea 8(%rsp), %rsi
+  cmp THREAD_FLOOR(%rax), %rsi
+  jb 7f
+  cmp FRAME_SLOT(%rcx), %rsi
+  jae 7f
+  mov FRAME_SLOT(%rcx), %rsi
+  mov (%rsi), %esi
+  cmp FRAME_RETURN(%rcx), %esi
+  jne 7f
+  # A node whose context is not its key, such as a folded one, comes this way every time.
+  mov ENTRY_NODE(%rdx), %esi
+  add THREAD_NODES(%rax), %rsi
+  mov NODE_CONTEXT(%rsi), %rsi
+  mov %rsi, FRAME_SIZE+FRAME_CONTEXT(%rcx)
+  cmp ENTRY_KEY(%rdx), %rsi
   jne 2b
+  mov FRAME_SLOT(%rcx), %esi
+  sub %esp, %esi
+  mov %esi, ENTRY_DISTANCE(%rdx)
+  jmp 2b
+6:
+  cmpq $0, ENTRY_KEY(%rdx)
+  je 7f
+  sub THREAD_ENTRIES(%rax), %rdx
+  shr $ENTRY_SHIFT, %rdx
+  inc %rdx
+  jmp 1b
 7:
-  mov -40(%rsp), %rdi
   mov -32(%rsp), %rsi
 8:
   OPEN_GATE
@@ -261,9 +274,7 @@ asm(R"(
   testl $FRAME_NOT_PLAIN, FRAME_STATE(%rcx)
   jnz 8f
   mov %rsi, -32(%rsp)
-  mov %rdi, -40(%rsp)
   CALL_CLOCK THREAD_STOP_CLOCK, \slot
-  mov -40(%rsp), %rdi
   mov -32(%rsp), %rsi
   mov THREAD_TOP(%rax), %rcx
   movq $0, FRAME_STATE(%rcx)

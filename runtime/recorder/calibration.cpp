@@ -32,8 +32,8 @@ uint32_t not_negative(int64_t cost) {
 }
 
 void set_period(Node& node, uint8_t period, uint8_t skip) {
-  lane_of(*g_thread).fixed_period = node.period = period;
-  node.skip = skip;
+  node.period = lane_of(*g_thread).fixed_period = period;
+  node.skip(skip);
 }
 
 // The cheapest of a few rounds, the first of which warms the caches.
@@ -61,7 +61,8 @@ Calibration measure(Probe probe, Node& node) {
   set_period(node, kSamplePeriod, 0);
   node.sampled_ticks = node.sampled_weight = node.sampled_calls = 0;
   const int64_t extra = time_calls(probe, kSampledCalls) - plain - cost.untimed;
-  cost.sampled = not_negative(extra * kSampledCalls / std::max(node.sampled_calls, 1U) + cost.untimed);
+  cost.sampled = not_negative(
+      extra * kSampledCalls / static_cast<int64_t>(std::max<uint64_t>(node.sampled_calls, 1)) + cost.untimed);
   cost.sampled_inside = not_negative(static_cast<int64_t>(node.sampled_ticks * Calibration::kScale /
                                                           std::max<uint64_t>(node.sampled_weight, 1)) -
                                      plain / 2);

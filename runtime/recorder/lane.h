@@ -36,6 +36,11 @@ inline LaneState& lane_of(Thread& thread) { return thread.state<LaneState>(); }
 inline Node& node_at(uint32_t offset) { return g_store.at<Node>(offset); }
 inline bool is_transparent(const Node& node) { return Site::module(node.site) == Site::kTransparent; }
 
+inline void set_base(Thread& thread, uint32_t node) {
+  thread.frames->node = node;
+  thread.frames->context = node != 0 ? node_at(node).context : 0;
+}
+
 // The innermost frame, from `frame` down, that is a recorded call; null if there is none.
 inline const Frame* recorded_frame(const Thread& thread, const Frame* frame) {
   for (;; --frame) {

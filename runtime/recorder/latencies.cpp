@@ -1,9 +1,13 @@
 #include "runtime/recorder/latencies.h"
 
+#include "runtime/recorder/paths.h"
+
 namespace xraykit::runtime {
 namespace {
 
 constexpr uint32_t kRowOfShortBins = UINT32_MAX;  // In the index, in place of a bucket.
+
+uint64_t bin_key(const Node& node, uint32_t bucket) { return path_key(path_key(0, node.site), bucket); }
 
 // Counts come before percentiles when room is short, and rows, which are only faster, before neither.
 bool bins_take_less_than(uint64_t share) {
@@ -23,7 +27,7 @@ void start_bin(uint32_t offset, const Node& node, uint32_t bucket) {
       bins_take_less_than(8) ? g_store.take(state.bins, Block::Kind::kBins, state.offset(), sizeof(Bin)) : 0;
   if (bin == 0) return 0;
   start_bin(bin, node, bucket);
-  state.bin_index.put(node.site, bucket, bin);
+  state.bin_index.put(bin_key(node, bucket), bin);
   return bin;
 }
 
@@ -31,7 +35,7 @@ void start_bin(uint32_t offset, const Node& node, uint32_t bucket) {
 
 void add_short_bins(Thread& thread, Node& node) {
   LaneState& state = lane_of(thread);
-  if (const uint32_t* row = state.bin_index.find(node.site, kRowOfShortBins)) {
+  if (const uint32_t* row = state.bin_index.find(bin_key(node, kRowOfShortBins))) {
     node.short_bins = *row;
     return;
   }
@@ -41,13 +45,13 @@ void add_short_bins(Thread& thread, Node& node) {
   if (row == 0) return;
   for (uint32_t bucket = 0; bucket < kShortBuckets; ++bucket)
     start_bin(row + bucket * sizeof(Bin), node, bucket);
-  state.bin_index.put(node.site, kRowOfShortBins, row);
+  state.bin_index.put(bin_key(node, kRowOfShortBins), row);
   node.short_bins = row;
 }
 
 void add_to_sparse_bin(Thread& thread, const Node& node, uint32_t bucket, uint64_t calls) {
   LaneState& state = lane_of(thread);
-  const uint32_t* known = state.bin_index.find(node.site, bucket);
+  const uint32_t* known = state.bin_index.find(bin_key(node, bucket));
   if (const uint32_t bin = known != nullptr ? *known : add_bin(thread, node, bucket))
     g_store.at<Bin>(bin).calls += calls;
   else

@@ -9,9 +9,6 @@
 namespace xraykit::runtime {
 namespace {
 
-// A path node's context is its offset. Folded calls share one context for each calling function: the offset
-// of some node of that function, plus one. The lowest contexts hold other things in the same table.
-constexpr uint32_t kTreeCallers = 2, kFoldedCallers = 3, kGrafts = 4;
 constexpr uint64_t kSiteTag = uint64_t{1} << 63;  // Marks a key that is a site, not an address.
 constexpr uint64_t kTransparentSite = Site::pack(Site::kTransparent, 0);
 constexpr uint64_t kMostShortcuts = 340'000;  // Keeps a thread's table at 16 MB.
@@ -61,75 +58,79 @@ bool tree_has_room(size_t depth) {
   return g_store.bytes_of(Block::Kind::kNodes) < (depth < kShallow ? share : share - share / 8);
 }
 
-uint32_t add_node(Thread& thread, uint64_t site, uint32_t parent, uint8_t flags) {
+// Folded calls share one context for each calling function.
+uint64_t folded_context(uint64_t caller_site, bool caller_is_folded) {
+  return path_key(path_key(caller_is_folded, kSiteTag), caller_site);
+}
+
+uint64_t context_of_caller(const Node& node) {
+  if (node.parent == 0) return 0;
+  const Node& parent = node_at(node.parent);
+  return (node.flags & Node::kFolded) != 0 ? folded_context(parent.site, (parent.flags & Node::kFolded) != 0)
+                                           : parent.context;
+}
+
+struct NewNode {
+  uint64_t site, context;
+  uint32_t parent;
+  uint16_t flags;
+};
+
+uint32_t find_or_add(Thread& thread, uint64_t path, const NewNode& wanted) {
+  if (const KnownPath* known = thread.paths.find(path)) return known->node;
   LaneState& state = lane_of(thread);
   const uint32_t offset = g_store.take(state.nodes, Block::Kind::kNodes, state.offset(), sizeof(Node));
   if (offset == 0) return 0;
   Node& node = node_at(offset);
-  node.parent = parent;
-  node.context = offset;
+  node.parent = wanted.parent;
+  node.context = wanted.context;
   node.period = 1;
-  node.flags = flags;
+  node.flags = wanted.flags;
   node.min = UINT64_MAX;
-  publish(node.site, site);
-  return offset;
+  publish(node.site, wanted.site);
+  return thread.paths.put(path, {offset}) ? offset : 0;
 }
 
-template <typename Make>
-uint32_t find_or_put(Thread& thread, uint64_t key, uint32_t context, Make make) {
-  if (const uint32_t* known = thread.paths.find(key, context)) return *known;
-  const uint32_t node = make();
-  return node != 0 && thread.paths.put(key, context, node) ? node : 0;
+// Once libraries have changed places, the nodes that there were are listed by site.
+uint32_t find_by_site(Thread& thread, uint64_t context, uint64_t site) {
+  const KnownPath* known =
+      g_modules.replacements != 0 ? thread.paths.find(path_key(context, site | kSiteTag)) : nullptr;
+  return known != nullptr ? known->node : 0;
 }
 
-uint32_t shared_context(Thread& thread, uint32_t node, uint32_t group) {
-  return find_or_put(thread, node_at(node).site | kSiteTag, group, [node] { return node; }) + 1;
-}
-
-// The node of a library that was closed and has been loaded again.
-uint32_t revive(Thread& thread, uint64_t site, uint32_t context) {
-  const uint32_t* node = g_modules.replacements != 0 ? thread.paths.find(site | kSiteTag, context) : nullptr;
-  return node != nullptr ? *node : 0;
-}
-
-uint32_t add_folded(Thread& thread, uint64_t site, uint32_t context) {
-  if (const uint32_t revived = revive(thread, site, context)) return revived;
-  const uint32_t node = add_node(thread, site, context - 1, Node::kFolded);
-  if (node != 0) node_at(node).context = shared_context(thread, node, kFoldedCallers);
+uint32_t remember(Thread& thread, uint64_t path, uint32_t node) {
+  if (node != 0 && thread.paths.size < kMostShortcuts) thread.paths.put(path, {node});
   return node;
+}
+
+uint32_t fold(Thread& thread, uint32_t caller, uint64_t key, uint64_t site) {
+  const NewNode wanted = {site, folded_context(site, true), caller, Node::kFolded};
+  const uint64_t context = folded_context(node_at(caller).site, (node_at(caller).flags & Node::kFolded) != 0);
+  const uint32_t known = find_by_site(thread, context, site);
+  return known != 0 ? known : find_or_add(thread, path_key(context, key), wanted);
 }
 
 }  // namespace
 
 uint32_t add_path(Thread& thread, const Frame* caller, uint64_t key) {
   const TracerTime booked(thread, caller);
-  const uint64_t site = site_of(key);
-  const uint32_t context = caller->context;
+  const uint64_t site = site_of(key), context = caller->context, path = path_key(context, key);
+  if (site == kTransparentSite)
+    return remember(thread, path,
+                    find_or_add(thread, path_key(context, site | kSiteTag), {site, context, caller->node}));
+  if (const uint32_t known = find_by_site(thread, context, site)) return remember(thread, path, known);
   const Frame* recorded = recorded_frame(thread, caller);
-  if (site == kTransparentSite) {
-    const uint32_t node = find_or_put(thread, kExcludedKey, context, [&] {
-      const uint32_t added = add_node(thread, site, caller->node, 0);
-      if (added != 0) node_at(added).context = context;
-      return added;
-    });
-    return find_or_put(thread, key, context, [node] { return node; });
-  }
-  if (recorded != nullptr && (node_at(recorded->node).flags & Node::kFolded) != 0)
-    return find_or_put(thread, key, context, [&] { return add_folded(thread, site, context); });
-  if (const uint32_t revived = revive(thread, site, context))
-    return find_or_put(thread, key, context, [revived] { return revived; });
-  if (recorded == nullptr || tree_has_room(static_cast<size_t>(caller - thread.frames)))
-    return find_or_put(thread, key, context, [&] { return add_node(thread, site, caller->node, 0); });
-
-  const uint32_t shared = shared_context(thread, recorded->node, kTreeCallers);
-  const uint32_t node = find_or_put(thread, key, shared, [&] { return add_folded(thread, site, shared); });
-  if (node != 0 && thread.paths.size < kMostShortcuts) thread.paths.put(key, context, node);
-  return node;
+  if (recorded != nullptr && ((node_at(recorded->node).flags & Node::kFolded) != 0 ||
+                              !tree_has_room(static_cast<size_t>(caller - thread.frames))))
+    return remember(thread, path, fold(thread, recorded->node, key, site));
+  // In a library, the address may have been another function's on this same path.
+  const bool is_ambiguous = g_modules.replacements != 0 && Site::module(site) != 0;
+  return find_or_add(thread, path, {site, is_ambiguous ? path_key(path, site) : path, caller->node});
 }
 
 uint32_t graft_path(Thread& thread, uint32_t interrupted) {
-  return find_or_put(thread, interrupted | kSiteTag, kGrafts,
-                     [&] { return add_node(thread, kTransparentSite, interrupted, 0); });
+  const uint64_t path = path_key(kTransparentSite, interrupted);
+  return find_or_add(thread, path, {kTransparentSite, path, interrupted});
 }
 
 uint64_t key_of_site(uint64_t site) {
@@ -151,12 +152,8 @@ void forget_replaced_modules(Thread& thread) {
   state.module_replacements = g_modules.replacements;
   if (thread.paths.entries == nullptr) return;
   thread.paths.rebuild(thread.paths.mask + 1, [](auto& entry) {
-    if ((entry.key & (kSiteTag | SpanName::kKeyTag)) != 0 || entry.key == kExcludedKey) return;
-    const uint64_t site = node_at(entry.value).site;
-    if (site == kTransparentSite)
-      entry.key = 0;
-    else if (site != site_in(module_at(entry.key), entry.key))
-      entry.key = site | kSiteTag;
+    const Node& node = node_at(entry.value.node);
+    entry.key = path_key(is_transparent(node) ? node.context : context_of_caller(node), node.site | kSiteTag);
   });
 }
 

@@ -105,6 +105,8 @@ void Recorder::note_process_state() const {
 bool Recorder::attach(Thread& thread) {
   LaneState& state = lane_of(thread);
   if (!open() || (state.lane == nullptr && !add_lane(thread, state))) return false;
+  if (thread.paths.entries == nullptr && !thread.paths.grow())
+    return false;  // The entry hook takes it for granted.
   Lane& lane = *state.lane;
   if (lane.name[0] != '\0' && lane.tid != thread.tid && lane.is_calibration == 0 &&
       has_room_for(Block::Kind::kThreadName))
@@ -165,7 +167,7 @@ void Recorder::thread_ended(Thread& thread) { switch_test_case(thread, 0); }
 void Recorder::interrupting(Thread& thread) {
   const Thread& outer = *thread.outer;
   const bool has_stack = lane_of(thread).lane->outer != 0 && outer.sink == this && outer.top != nullptr;
-  thread.frames->node = thread.frames->context = has_stack ? graft_path(thread, outer.top->node) : 0;
+  set_base(thread, has_stack ? graft_path(thread, outer.top->node) : 0);
 }
 
 void Recorder::lose_call() {

@@ -12,7 +12,7 @@ void close_base(Thread& thread) {
   thread.top = thread.frames;
   stop_clock(thread);
   thread.top = top;
-  thread.frames->node = thread.frames->context = 0;
+  set_base(thread, 0);
   thread.frames->state = Frame::kDrawn;
 }
 
@@ -21,8 +21,8 @@ void open_base(Thread& thread, uint64_t key) {
   const uint32_t node = find_path(thread, &base, key);
   if (node == 0) return;
   const bool began_here = thread.tid == g_process.test_case_tid;
-  node_at(node).count += began_here;
-  base.node = base.context = node;
+  if (began_here) node_at(node).calls += Node::kOneCall;
+  set_base(thread, node);
   base.state |= Frame::kNamedSpan | (began_here ? Frame::kTimed : Frame::kResumed);
   base.set_start(g_clock.now());
 }

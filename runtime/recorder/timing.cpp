@@ -11,6 +11,8 @@ namespace xraykit::runtime {
 namespace {
 
 constexpr uint32_t kLongestPeriod = 128;
+// A path with this share of the run is worth a closer estimate.
+constexpr uint32_t kMajorShare = 16, kLongestMajorPeriod = 48;
 constexpr unsigned kAverageBits =
     7;  // Node::recent_ticks is this much finer than a tick, and averages as many calls.
 // A path is timed in full for its first calls, and for fewer once the thread has timed plenty.
@@ -43,7 +45,7 @@ uint32_t weighed(uint64_t duration) {
   const TracerTime booked(thread, thread.top - 1);
   node.flags |= Node::kHot;
   node.recent_ticks = weighed(node.exact_ticks / node.exact_calls) << kAverageBits;
-  thread.paths.favour(key_of_site(node.site), thread.top[-1].context);
+  thread.paths.favour(path_key(thread.top[-1].context, key_of_site(node.site)));
   add_short_bins(thread, node);
 }
 
@@ -61,12 +63,13 @@ uint32_t weighed(uint64_t duration) {
     const uint32_t sample = weighed(duration),
                    boost = sample > g_ticks.surprising && node.period > 1 ? 16 : 1;
     node.recent_ticks += sample * boost - (node.recent_ticks >> kAverageBits);
-    period =
-        std::clamp(g_ticks.between_samples / ((node.recent_ticks >> kAverageBits) + 1), 1U, kLongestPeriod);
+    const bool is_major = node.sampled_ticks > state.lane->last_activity / kMajorShare;
+    period = std::clamp(g_ticks.between_samples / ((node.recent_ticks >> kAverageBits) + 1), 1U,
+                        is_major ? kLongestMajorPeriod : kLongestPeriod);
   }
-  node.period = static_cast<uint8_t>(period);
+  node.period = static_cast<uint16_t>(period);
   // Random gaps cannot fall in step with periodic work.
-  node.skip = static_cast<uint8_t>(next_random(state, 2 * period - 1));
+  node.skip(next_random(state, 2 * period - 1));
 }
 
 // A folded node has no one parent, so the runtime must say whose time this was.
@@ -164,7 +167,7 @@ void start_timing() {
   const auto microseconds = [millisecond](uint64_t count) {
     return static_cast<uint32_t>(count * millisecond / 1000);
   };
-  g_ticks = {.between_samples = microseconds(5),
+  g_ticks = {.between_samples = microseconds(10),
              .surprising = microseconds(5),
              .longest_weighed = microseconds(200),
              .worth_drawing = microseconds(20),
@@ -181,12 +184,10 @@ bool begin_call(Thread& thread, const Call& call) {
     stamp_top(thread, node, Frame::kResumed);
     return true;
   }
-  ++node.count;
+  const bool is_timed = node.to_skip() == 0;
+  node.calls += is_timed ? Node::kOneCall : Node::kOneCall - 1;
   push_frame(thread, call, offset, node.context, 0);
-  if (node.skip != 0)
-    --node.skip;
-  else
-    start_clock(thread);
+  if (is_timed) start_clock(thread);
   return true;
 }
 
@@ -202,7 +203,8 @@ void stop_clock(Thread& thread) {
   const uint64_t now = std::max(g_clock.now(), start + 1), duration = now - start;
   Node& node = node_at(frame.node);
   if (frame.has(Frame::kTimed)) {
-    const bool is_sample = frame.has(Frame::kSampled) && (duration < g_ticks.worth_drawing || stands_for_others(frame, node, duration));
+    const bool is_sample = frame.has(Frame::kSampled) &&
+                           (duration < g_ticks.worth_drawing || stands_for_others(frame, node, duration));
     add_timed_call(thread, node, duration, is_sample);
   } else if (!add_other_call(thread, node, duration)) {
     return;

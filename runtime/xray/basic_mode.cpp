@@ -76,7 +76,7 @@ class BasicMode final : public LogSink {
     if (frame.node == 0) return;
     Writer& writer = thread.state<Writer>();
     const uint64_t now = g_clock.now();
-    if (is_short(frame, now) && writer.written == frame.context + 1 &&
+    if (is_short(frame, now) && writer.written - 1 == frame.context &&
         take_back(writer, 1 + frame.has(kHasArgument)))
       return;
     if (has_room(writer, 1)) put_call(thread, frame.node, hook, now);

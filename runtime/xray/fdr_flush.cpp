@@ -46,13 +46,13 @@ bool write_fdr_log(Mode& ring, const File& output) {
     piece->bytes = after(bytes_of(buffer), sizeof(xray::FdrExtents));
     const uint32_t tid = reinterpret_cast<const xray::FdrNewBuffer*>(piece->bytes.data())->tid;
     Ends ends = {piece, piece};
-    if (const Ends* known = threads.find(tid, 0)) {
+    if (const Ends* known = threads.find(tid)) {
       piece->bytes.remove_prefix(kNotRepeated);
       known->last->next = piece;
       ends.first = known->first;
     }
     ends.first->thread_size += piece->bytes.size();
-    written = threads.put(tid, 0, ends);
+    written = threads.put(tid, ends);
   }
   for (size_t i = 0; written && i < count; ++i)
     written = pieces[i].thread_size == 0 || write_thread(pieces[i], output);

@@ -11,10 +11,10 @@ uint32_t g_highest_id;
 
 uint32_t extra_id(const Module* module, uint64_t address) {
   const Locked locked;
-  const uint32_t number = module != nullptr ? module->number : 0;
-  if (const uint32_t* known = g_extra_ids.find(address, number)) return *known;
+  const uint64_t key = module != nullptr ? formats::recording::Site::pack(module->number, address) : address;
+  if (const uint32_t* known = g_extra_ids.find(key)) return *known;
   ExtraId* extra = g_highest_id + 1 < 1U << formats::xray::kObjectShift ? allocate<ExtraId>() : nullptr;
-  if (extra == nullptr || !g_extra_ids.put(address, number, g_highest_id + 1)) return 0;
+  if (extra == nullptr || !g_extra_ids.put(key, g_highest_id + 1)) return 0;
   *extra = {++g_highest_id, module, address, nullptr};
   (g_last != nullptr ? g_last->next : g_first) = extra;
   g_last = extra;

@@ -99,8 +99,8 @@ uint16_t register_event_type(const char* description) {
   const Locked locked;
   const uint64_t key = reinterpret_cast<uintptr_t>(description) + 1;
   const auto next = static_cast<uint32_t>(types.size);
-  if (const uint32_t* known = types.find(key, 0)) return static_cast<uint16_t>(*known);
-  types.put(key, 0, next);
+  if (const uint32_t* known = types.find(key)) return static_cast<uint16_t>(*known);
+  types.put(key, next);
   return static_cast<uint16_t>(next);
 }
 

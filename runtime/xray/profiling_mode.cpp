@@ -59,11 +59,11 @@ class ProfileWriter {
   }
 
   uint32_t id_of(uint64_t site) {
-    if (const uint32_t* known = ids_.find(site, 0)) return *known;
+    if (const uint32_t* known = ids_.find(site)) return *known;
     const uint32_t id = Site::module(site) < Modules::kMost
                             ? id_of_site(*g_modules.all[Site::module(site)], Site::address(site))
                             : id_of_key(key_of_site(site));
-    ids_.put(site, 0, id);
+    ids_.put(site, id);
     return id;
   }
 
@@ -76,7 +76,7 @@ class ProfileWriter {
     const Frame* frames = &g_store.at<Frame>(lane.frames);
     for (uint32_t i = 0; i < count && frames[i].slot != 0; ++i)
       if (frames[i].node != 0 && frames[i].start() != 0)
-        open_.put(frames[i].node, 0, g_store.header().end - frames[i].start());
+        open_.put(frames[i].node, g_store.header().end - frames[i].start());
   }
 
   void put_path(uint32_t offset) {
@@ -86,9 +86,9 @@ class ProfileWriter {
     char* const start = next_;
     for (uint32_t at = offset; at != 0 && !full_; at = node_at(at).parent)
       if (const uint32_t id = is_transparent(node_at(at)) ? 0 : id_of(node_at(at).site)) put(id);
-    const uint64_t* open = open_.find(offset, 0);
+    const uint64_t* open = open_.find(offset);
     put(uint32_t{0});
-    put(xray::ProfilePathData{node.count, node.exact_ticks + (open != nullptr ? *open : 0)});
+    put(xray::ProfilePathData{node.count(), node.exact_ticks + (open != nullptr ? *open : 0)});
     if (full_) next_ = start;
     whole_ &= !full_;
   }

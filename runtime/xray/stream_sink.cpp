@@ -9,7 +9,7 @@ namespace xraykit::runtime {
 uint32_t StreamSink::look_up_id(Thread& thread, uint64_t key) {
   const uint32_t id = id_of_key(key);
   ids_added();
-  thread.paths.put(key, 0, id);
+  thread.paths.put(mix(key), {id});
   return id;
 }
 

@@ -22,8 +22,8 @@ class StreamSink : public Sink {
     if (call.hook <= Hook::kSledEntryWithArgument) {
       if (const uint32_t id = id_in_sled(call.key); id < kLoggableIds) return id;
     }
-    const uint32_t* known = thread.paths.find(call.key, 0);
-    return known != nullptr ? *known : look_up_id(thread, call.key);
+    const KnownPath* known = thread.paths.find(mix(call.key));
+    return known != nullptr ? known->node : look_up_id(thread, call.key);
   }
 
   virtual void ids_added() {}

@@ -189,7 +189,7 @@ TracerCosts tracer_costs(const Header& header) {
 
 void Measured::add(const Node& node, double nanoseconds_per_tick) {
   const auto time = [&](auto ticks) { return static_cast<double>(ticks) * nanoseconds_per_tick; };
-  count += node.count;
+  count += node.count();
   sampled_calls += node.sampled_calls;
   exact_calls = static_cast<int64_t>(static_cast<uint64_t>(exact_calls) + node.exact_calls);
   exact += time(static_cast<int64_t>(node.exact_ticks));
