@@ -20,7 +20,7 @@ struct Calibration {
   uint32_t untimed;
   uint32_t timed, timed_inside;
   uint32_t sampled, sampled_inside;  // Dearer than a run of timed calls: the branches to it mispredict.
-  uint32_t reserved;
+  uint32_t untimed_among_many;       // With a thousand paths in use rather than one. Zero if not measured.
 };
 
 enum class Ending : uint32_t { kNone, kExit, kExec };

@@ -53,6 +53,7 @@ constexpr Variable kEnvironment[] = {
     {"XRAYKIT_TIME_TRACE_GRANULARITY", "The shortest span in time traces: microseconds, or with a unit."},
     {"XRAYKIT_OPTIONS", "The recorder's settings; help=1 lists them."},
     {"XRAYKIT_REPORT_MAX_SIZE", "The room in a report for account.json and time-trace.json files."},
+    {"XRAYKIT_DEBUG_PATH", "Folders in which to look for separate debug files."},
     {"XRAYKIT_ANALYZER", "Where an instrumented program finds this one."},
     {"XRAY_OPTIONS", "LLVM XRay's options. Naming an xray_mode writes a log in LLVM's format."},
 };

@@ -22,12 +22,12 @@ constexpr std::string_view kOffsetMark = "+0x";
 }  // namespace
 
 struct Symbolizer::Modules {
-struct Module {
-  std::mutex mutex;
-  std::weak_ptr<Binary> binary;
-  Notes notes;
-  std::unordered_map<uint64_t, FunctionRef> by_address;
-};
+  struct Module {
+    std::mutex mutex;
+    std::weak_ptr<Binary> binary;
+    Notes notes;
+    std::unordered_map<uint64_t, FunctionRef> by_address;
+  };
 
   explicit Modules(const std::filesystem::path& project_root) : paths(project_root) {}
 

@@ -12,7 +12,7 @@ using formats::recording::Ending;
 
 void on_hook(Hook hook, uintptr_t slot, uint64_t key, uint64_t value) {
   // A compiler's hooks cannot be unpatched, only ignored.
-  if ((hook == Hook::kFentry || hook == Hook::kPortableEntry) && !g_modules.patch_new) return;
+  if (!g_modules.patch_new && !is_sled(hook)) return;
   const Gate gate(slot);
   Thread* thread = gate.thread();
   if (thread == nullptr) {

@@ -23,6 +23,10 @@ enum class Hook : uint32_t {
 
 constexpr bool is_entry(Hook hook) { return hook <= Hook::kResume; }
 
+constexpr bool is_sled(Hook hook) {
+  return hook <= Hook::kSledEntryWithArgument || hook == Hook::kSledExit || hook == Hook::kSledTailExit;
+}
+
 struct Call {
   Hook hook;
   uint32_t return_address;

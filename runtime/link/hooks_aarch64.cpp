@@ -2,7 +2,6 @@
 // function, whose frame record gives the slot of its return address.
 #if defined(__aarch64__)
 
-#include "runtime/core/probes.h"
 #include "runtime/link/hooks.h"
 #include "runtime/link/services.h"
 
@@ -36,16 +35,6 @@ extern "C" {
 [[gnu::noinline]] void __cyg_profile_func_exit(void* function, void*) {
   report(Hook::kPortableExit, __builtin_frame_address(0), function);
 }
-
-void xraykit_probe_plain() { compiler_barrier(); }
-
-void xraykit_probe_with_hooks() {
-  __cyg_profile_func_enter(reinterpret_cast<void*>(xraykit_probe_with_hooks), __builtin_frame_address(0));
-  __cyg_profile_func_exit(reinterpret_cast<void*>(xraykit_probe_with_hooks), nullptr);
-  compiler_barrier();
-}
-
-[[gnu::alias("xraykit_probe_with_hooks")]] void xraykit_probe_with_sleds();
 
 }  // extern "C"
 

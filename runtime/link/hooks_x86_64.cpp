@@ -340,34 +340,6 @@ FUNCTION __xray_TypedEvent
   EVENT 1, %rdi, %rsi, %rdx
 END __xray_TypedEvent
 
-.macro PROBE_BODY
-  push %rbp
-  .cfi_adjust_cfa_offset 8
-  mov %rsp, %rbp
-  pop %rbp
-  .cfi_adjust_cfa_offset -8
-.endm
-
-FUNCTION xraykit_probe_plain
-  PROBE_BODY
-  ret
-END xraykit_probe_plain
-
-FUNCTION xraykit_probe_with_sleds
-  test $0x10000, %eax
-  call xraykit_sled_entry
-  PROBE_BODY
-  mov $0, %r11d
-  jmp xraykit_sled_exit
-END xraykit_probe_with_sleds
-
-FUNCTION xraykit_probe_with_hooks
-  call __fentry__
-  PROBE_BODY
-  call __return__
-  ret
-END xraykit_probe_with_hooks
-
 .popsection
 )");
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "runtime/core/modules.h"
-#include "runtime/core/probes.h"
 #include "runtime/core/threads.h"
 #include "runtime/recorder/latencies.h"
+#include "runtime/recorder/probes.h"
+#include "runtime/recorder/timing.h"
 
 namespace xraykit::runtime {
 namespace {
@@ -69,9 +70,27 @@ Calibration measure(Probe probe, Node& node) {
   return cost;
 }
 
+// Real programs use more paths than the nearest cache holds.
+uint32_t measure_among_many(void (*tree)(unsigned), const Calibration& alone) {
+  constexpr unsigned kDepth = 10;
+  constexpr int64_t kCalls = (1 << kDepth) - 1;
+  LaneState& state = lane_of(*g_thread);
+  state.fixed_period = kLongestPeriod;
+  const auto time_tree = [&](void (*probe)(unsigned)) {
+    probe(kDepth);
+    probe(kDepth);
+    const uint64_t samples = state.timed_calls, start = g_clock.now();
+    probe(kDepth);
+    const uint64_t ticks = g_clock.now() - start;
+    return static_cast<int64_t>(ticks * Calibration::kScale - (state.timed_calls - samples) * alone.sampled);
+  };
+  return not_negative((time_tree(tree) - time_tree(xraykit_probe_tree_plain)) / kCalls);
+}
+
 void run_probes(const Thread& thread) {
-  const Probe probe =
-      (g_store.header().flags & Header::kHasSleds) != 0 ? xraykit_probe_with_sleds : xraykit_probe_with_hooks;
+  Header& header = g_store.header();
+  const bool has_sleds = (header.flags & Header::kHasSleds) != 0;
+  const Probe probe = has_sleds ? xraykit_probe_with_sleds : xraykit_probe_with_hooks;
   // Whatever stack this is, a fiber's even, it holds still for now.
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   g_thread->stack = {here - (16 << 10), here};
@@ -81,9 +100,13 @@ void run_probes(const Thread& thread) {
   g_thread->fast_tick = Thread::kNoFastPath;
   time_calls(probe, 1);
   if (g_thread->sink == nullptr || g_thread->frames[1].node == 0) return;
-  Header& header = g_store.header();
-  header.calibrations[header.calibration_count % Header::kCalibrations] =
-      measure(probe, node_at(g_thread->frames[1].node));
+  Calibration cost = measure(probe, node_at(g_thread->frames[1].node));
+  // Its paths take time and room that a short test, or a small recording, should not have to give.
+  constexpr uint64_t kRoomy = 16 << 20;
+  if (header.calibration_count != 0 && g_store.limit() >= kRoomy)
+    cost.untimed_among_many =
+        measure_among_many(has_sleds ? xraykit_probe_tree_with_sleds : xraykit_probe_tree_with_hooks, cost);
+  header.calibrations[header.calibration_count % Header::kCalibrations] = cost;
   publish(header.calibration_count, header.calibration_count + 1);
 }
 

@@ -6,7 +6,7 @@
 
 namespace xraykit::runtime {
 
-// Takes some 20 microseconds. `thread` is the calling thread's, with its gate closed and signals held.
+// Takes some 50 microseconds. `thread` is the calling thread's, with its gate closed and signals held.
 void calibrate(Thread& thread);
 bool is_calibration_thread(const Thread& thread);
 // For a forked child, which has lost it.

@@ -43,6 +43,7 @@ inline void set_base(Thread& thread, uint32_t node) {
 
 // The innermost frame, from `frame` down, that is a recorded call; null if there is none.
 inline const Frame* recorded_frame(const Thread& thread, const Frame* frame) {
+  if (frame == nullptr) return nullptr;
   for (;; --frame) {
     if (frame->node != 0 && !is_transparent(node_at(frame->node))) return frame;
     if (frame == thread.frames) return nullptr;

@@ -120,6 +120,7 @@ bool Recorder::attach(Thread& thread) {
 }
 
 Frame* Recorder::allocate_frames(Thread& thread, size_t count) {
+  const TracerTime booked(thread, thread.top);
   const uint32_t offset =
       g_store.add_block(Block::Kind::kFrames, lane_of(thread).offset(), count * sizeof(Frame));
   return offset != 0 ? &g_store.at<Frame>(offset) : nullptr;

@@ -10,7 +10,6 @@
 namespace xraykit::runtime {
 namespace {
 
-constexpr uint32_t kLongestPeriod = 128;
 // A path with this share of the run is worth a closer estimate.
 constexpr uint32_t kMajorShare = 16, kLongestMajorPeriod = 48;
 constexpr unsigned kAverageBits =
@@ -53,7 +52,8 @@ uint32_t weighed(uint64_t duration) {
   LaneState& state = lane_of(thread);
   if ((node.flags & Node::kHot) == 0) {
     const int64_t proof = state.timed_calls < kPlentyOfCalls ? kProofCalls : kLaterProofCalls;
-    if (static_cast<int64_t>(node.exact_calls) < proof || thread.top->has(Frame::kNamedSpan)) return;
+    const bool is_proved = static_cast<int64_t>(node.exact_calls) >= proof || state.fixed_period > 1;
+    if (!is_proved || thread.top->has(Frame::kNamedSpan)) return;
     become_hot(thread, node);
   }
   uint32_t period = state.fixed_period;

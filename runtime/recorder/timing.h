@@ -10,6 +10,8 @@
 
 namespace xraykit::runtime {
 
+inline constexpr uint32_t kLongestPeriod = 128;
+
 void start_timing();
 
 // False if there was no room to record the call.

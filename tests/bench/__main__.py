@@ -11,7 +11,7 @@ from .measure import Row
 
 
 def print_tables(rows: list[Row]) -> None:
-    for columns, group in itertools.groupby(rows, key=list):
+    for columns, group in itertools.groupby(rows, key=lambda row: tuple(row)):
         print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
         for row in group:
             print(f"| {' | '.join(row.values())} |")

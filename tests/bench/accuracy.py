@@ -22,8 +22,8 @@ def two_phases(scratch: Path, compiler: str, level: str, options: str) -> Row:
             with_calls = rows["with_calls"][field] + rows["tiny"][field]
             found.append(with_calls / (with_calls + rows["without_calls"][field]))
         return f"{statistics.median(found):.0%}"
-    return {"Two equal phases": f"{compiler} {level} {options}".strip(), "Calling phase, of wall time": shares("self_ns"),
-            "Of net time": shares("net_self_ns")}
+    return {"Two equal phases": f"{compiler} {level} {options}".strip(),
+            "Calling phase, of wall time": shares("self_ns"), "Of net time": shares("net_self_ns")}
 
 
 def against_timing_all(scratch: Path, workload: Workload, level: str) -> Row:

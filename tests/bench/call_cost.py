@@ -69,9 +69,11 @@ def default_mode(scratch: Path, workload: Workload, level: str, threads: int, re
 
 def xray_mode(scratch: Path, workload: Workload, mode: str, repeats: int) -> Row:
     by_environment = EVERY_CALL | {"XRAY_OPTIONS": f"xray_mode={mode} patch_premain=true"}
-    llvm = Tracer("llvm", by_environment, 1e6) if mode == "xray-basic" else Tracer("llvm", EVERY_CALL, 3e6, after=[mode])
-    cost = added_costs(scratch, workload, "-O0", 1, {"ours": Tracer("xraykit clang", by_environment, 3e6), "llvm": llvm},
-                       repeats)
+    ours = Tracer("xraykit clang", by_environment, 3e6)
+    llvm = Tracer("llvm", EVERY_CALL, 3e6, after=[mode])
+    if mode == "xray-basic":
+        llvm = Tracer("llvm", by_environment, 1e6)
+    cost = added_costs(scratch, workload, "-O0", 1, {"ours": ours, "llvm": llvm}, repeats)
     return {"Workload": f"{workload.name} -O0", "Mode": mode, "xraykit, ns": f"{cost['ours']:.0f}",
             "LLVM 22, ns": f"{cost['llvm']:.0f}", "Ratio": f"{cost['ours'] / cost['llvm']:.2f}"}
 

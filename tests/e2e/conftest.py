@@ -1,8 +1,17 @@
+import signal
+
 import pytest
 
 pytest.register_assert_rewrite("support")
 
 from support import tools  # noqa: E402
+
+
+def pytest_configure():
+    # Under nohup or in a background job these are ignored, and the programs that tests send them to would inherit that.
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def pytest_collection_modifyitems(config, items):

@@ -25,16 +25,10 @@ def start(program, recordings, *arguments, **variables):
     return process
 
 
-def default_signals():
-    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
-        signal.signal(number, signal.SIG_DFL)
-
-
 @pytest.mark.parametrize("name", FATAL)
 def test_death_by_signal_leaves_the_open_stack(scenarios, name, tmp_path):
     number = int(getattr(signal, name))
-    recordings = tracing.record(tmp_path, scenarios, "signal", number, status=128 + number,
-                                preexec_fn=default_signals)
+    recordings = tracing.record(tmp_path, scenarios, "signal", number, status=128 + number)
     shown = tools.xraykit("stack", "--open", recordings).stdout
     assert all(word in shown for word in ("main", "outer", "inner", "abrupt"))
 

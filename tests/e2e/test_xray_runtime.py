@@ -98,7 +98,7 @@ def test_mistakes_get_a_hint(scenarios, options, hint, tmp_path):
 @pytest.mark.parametrize("variables, reason", [
     ({"XRAY_OPTIONS": "xray_mode=xray-basic"}, "under 5 us"),
     ({"XRAY_OPTIONS": "xray_mode=xray-fdr"}, "under 5 us"),
-    ({"XRAY_OPTIONS": "xray_mode=xray-fdr", "XRAY_FDR_OPTIONS": "func_duration_threshold_us=0 buffer_max=4"}, "wrapped"),
+    ({"XRAY_OPTIONS": "xray_mode=xray-fdr", "XRAY_FDR_OPTIONS": "func_duration_threshold_us=0 buffer_max=4"}, "wrap"),
     ({"XRAY_OPTIONS": "xray_mode=xray-basic", "XRAYKIT_OPTIONS": "max_log_size=1M", **EVERY_CALL}, "size limit"),
     ({"XRAY_OPTIONS": "xray_mode=xray-basic", "XRAY_BASIC_OPTIONS": "max_stack_depth=1"}, "max_stack_depth"),
 ])

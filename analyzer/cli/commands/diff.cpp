@@ -43,7 +43,7 @@ int diff_main(const Arguments& arguments) {
 
 Command diff_command() {
   return {.name = "diff",
-          .summary = "compare two reports: what got slower or is called more",
+          .summary = "Compare two reports: what got slower or is called more",
           .operands = "OLD NEW",
           .least_operands = 2,
           .most_operands = 2,

@@ -14,7 +14,7 @@ int merge_main(const Arguments& arguments) {
 
 Command merge_command() {
   return {.name = "merge",
-          .summary = "join the reports of shards or machines",
+          .summary = "Join the reports of shards or machines",
           .operands = "REPORT...",
           .least_operands = 1,
           .options = with_report_options({}),

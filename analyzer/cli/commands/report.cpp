@@ -27,7 +27,7 @@ int report_main(const Arguments& arguments) {
 
 Command report_command() {
   return {.name = "report",
-          .summary = "make a report folder from recordings or XRay logs, or show a report's summary again",
+          .summary = "Make a report folder from recordings or XRay logs, or show a report's summary again",
           .operands = "DIR",
           .least_operands = 1,
           .most_operands = 1,

@@ -53,6 +53,22 @@ CallStats counts_of(const Measured& path) {
           .max = whole(path.max)};
 }
 
+// The hooks were measured on one path and on a thousand. A thread lies between the two by how evenly its
+// calls are spread: the number of equally busy paths that would be as varied.
+TracerCosts for_spread_of(std::span<const Measured> paths, TracerCosts costs) {
+  constexpr double kFewPaths = 4, kManyPaths = 64;
+  double calls = 0, squares = 0;
+  for (const Measured& path : paths) {
+    calls += static_cast<double>(path.count);
+    squares += static_cast<double>(path.count) * static_cast<double>(path.count);
+  }
+  const double extra =
+      costs.among_many * fraction(ratio(calls * calls, squares) - kFewPaths, kManyPaths - kFewPaths);
+  costs.untimed.inside += extra / 2;
+  costs.untimed.outside += extra / 2;
+  return costs;
+}
+
 // Sums over a node's children.
 struct Children {
   double fixed = 0, floor = 0, total = 0, overhead = 0;
@@ -170,13 +186,15 @@ void list_folded(Thread& thread, std::span<const MeasuredEdge> edges, Folded& fo
 
 TracerCosts tracer_costs(const Header& header) {
   const size_t count = std::min(header.calibration_count, Header::kCalibrations);
-  if (count == 0) return {};
   const auto median = [&](uint32_t Calibration::* field) {
     std::vector<uint32_t> values;
     values.reserve(count);
-    for (size_t i = 0; i < count; ++i) values.push_back(header.calibrations[i].*field);
+    for (size_t i = 0; i < count; ++i)
+      if (header.calibrations[i].*field != 0) values.push_back(header.calibrations[i].*field);
+    if (values.empty()) return 0.0;
     std::ranges::sort(values);
-    return values[(count - 1) / 2] * 1e9 / static_cast<double>(header.ticks_per_second) / Calibration::kScale;
+    return values[(values.size() - 1) / 2] * 1e9 / static_cast<double>(header.ticks_per_second) /
+           Calibration::kScale;
   };
   const auto split = [](double all, double inside) {
     return HookCost{std::min(inside, all), all - std::min(inside, all)};
@@ -184,7 +202,8 @@ TracerCosts tracer_costs(const Header& header) {
   const double untimed = median(&Calibration::untimed);
   return {.untimed = split(untimed, untimed / 2),
           .timed = split(median(&Calibration::timed), median(&Calibration::timed_inside)),
-          .sampled = split(median(&Calibration::sampled), median(&Calibration::sampled_inside))};
+          .sampled = split(median(&Calibration::sampled), median(&Calibration::sampled_inside)),
+          .among_many = std::max(median(&Calibration::untimed_among_many) - untimed, 0.0)};
 }
 
 void Measured::add(const Node& node, double nanoseconds_per_tick) {
@@ -211,7 +230,8 @@ void Measured::add_open_call(double duration, bool is_new_call) {
 }
 
 void estimate_times(Thread& thread, std::span<const Measured> paths, std::span<const MeasuredEdge> edges,
-                    FunctionId folded_function, const TracerCosts& costs) {
+                    FunctionId folded_function, const TracerCosts& measured) {
+  const TracerCosts costs = for_spread_of(paths, measured);
   CallTree& tree = thread.tree;
   std::vector<Estimate> times;
   times.reserve(paths.size());

@@ -16,6 +16,7 @@ struct HookCost {
 
 struct TracerCosts {
   HookCost untimed, timed, sampled;
+  double among_many = 0;  // What an untimed call costs besides, in a thread that keeps many paths in use.
 };
 
 TracerCosts tracer_costs(const Header& header);

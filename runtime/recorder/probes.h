@@ -5,4 +5,9 @@ extern "C" {
 [[gnu::visibility("hidden")]] void xraykit_probe_plain();
 [[gnu::visibility("hidden")]] void xraykit_probe_with_sleds();
 [[gnu::visibility("hidden")]] void xraykit_probe_with_hooks();
+
+// Each makes 2^depth - 1 calls, all on different paths.
+[[gnu::visibility("hidden")]] void xraykit_probe_tree_plain(unsigned depth);
+[[gnu::visibility("hidden")]] void xraykit_probe_tree_with_sleds(unsigned depth);
+[[gnu::visibility("hidden")]] void xraykit_probe_tree_with_hooks(unsigned depth);
 }
