@@ -97,7 +97,9 @@ void Toolchain::build_runtime(const fs::path& archive) const {
     sources.push_back(file);
     objects.push_back(archive.parent_path() / fmt::format("{}-{}.o", objects.size(), file.stem().string()));
   }
-  const Words compile = command_ + split_words(MappedFile(directory / "compile_flags.txt").bytes()) +
+  const auto flags_in = [&](const char* name) { return split_words(MappedFile(directory / name).bytes()); };
+  const Words compile = command_ + flags_in("compile_flags.txt") +
+                        (target_.processor == "x86_64" ? flags_in("compile_flags_x86_64.txt") : Words{}) +
                         Words{"-I", directory.parent_path(), "-c"};
   try {
     parallel_for(sources.size(), [&](size_t index, unsigned) {

@@ -13,7 +13,7 @@ namespace shop {
 bool cheaper(int a, int b) { return a < b; }
 
 template <typename T>
-T twice(T value) {
+T twice(const T& value) {
   return value + value;
 }
 
