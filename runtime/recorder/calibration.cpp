@@ -12,7 +12,7 @@ namespace xraykit::runtime {
 namespace {
 
 using formats::recording::Calibration;
-using Probe = void (*)();
+using Probe = void (*)(unsigned);
 
 constexpr uint32_t kUntimedCalls = 250, kTimedCalls = 96, kSampledCalls = 768;
 constexpr uint8_t kSamplePeriod = 24;
@@ -22,9 +22,8 @@ bool g_busy;
 
 // In 1/256 ticks a call.
 [[gnu::noinline]] int64_t time_calls(Probe probe, uint32_t calls) {
-  asm("" : "+r"(probe));
   const uint64_t start = g_clock.now();
-  for (uint32_t i = 0; i < calls; ++i) probe();
+  probe(calls);
   return static_cast<int64_t>((g_clock.now() - start) * Calibration::kScale / calls);
 }
 
@@ -71,12 +70,12 @@ Calibration measure(Probe probe, Node& node) {
 }
 
 // Real programs use more paths than the nearest cache holds.
-uint32_t measure_among_many(void (*tree)(unsigned), const Calibration& alone) {
+uint32_t measure_among_many(Probe tree, const Calibration& alone) {
   constexpr unsigned kDepth = 10;
   constexpr int64_t kCalls = (1 << kDepth) - 1;
   LaneState& state = lane_of(*g_thread);
   state.fixed_period = kLongestPeriod;
-  const auto time_tree = [&](void (*probe)(unsigned)) {
+  const auto time_tree = [&](Probe probe) {
     probe(kDepth);
     probe(kDepth);
     const uint64_t samples = state.timed_calls, start = g_clock.now();

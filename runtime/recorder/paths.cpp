@@ -27,7 +27,7 @@ void write_once(Named& named, Write write) {
 }
 
 // Also stores the name that the site refers to, if this recording does not have it yet.
-uint64_t site_of(uint64_t key) {
+uint64_t site_of(const Lane& lane, uint64_t key) {
   if (key == kExcludedKey) return kTransparentSite;
   if (SpanName::is_key(key)) {
     SpanName& name = SpanName::of(key);
@@ -39,7 +39,7 @@ uint64_t site_of(uint64_t key) {
   }
   Module* module = module_at(key);
   if (module == nullptr) return site_in(nullptr, key);
-  if (module->excludes(key)) return kTransparentSite;
+  if (lane.is_calibration == 0 && module->excludes(key)) return kTransparentSite;
   write_once(*module, [&] {
     Text<260> build_id;
     return g_store.add_text(Block::Kind::kModule, module->number, build_id << module->build_id << ' ',
@@ -114,7 +114,8 @@ uint32_t fold(Thread& thread, uint32_t caller, uint64_t key, uint64_t site) {
 
 uint32_t add_path(Thread& thread, const Frame* caller, uint64_t key) {
   const TracerTime booked(thread, caller);
-  const uint64_t site = site_of(key), context = caller->context, path = path_key(context, key);
+  const uint64_t site = site_of(*lane_of(thread).lane, key), context = caller->context,
+                 path = path_key(context, key);
   if (site == kTransparentSite)
     return remember(thread, path,
                     find_or_add(thread, path_key(context, site | kSiteTag), {site, context, caller->node}));

@@ -47,6 +47,8 @@ asm(R"(
     add $16, %rsp
     .cfi_adjust_cfa_offset -16
 1:
+  .else
+    lea 1(%rdi), %rax
   .endif
   pop %rbp
   .cfi_adjust_cfa_offset -8
@@ -55,8 +57,38 @@ asm(R"(
   .cfi_endproc
 .endm
 
+# Hooks cost more where the processor would otherwise pass values through memory for nothing, as here.
+.macro LOOP name, callee
+  .globl \name
+  .hidden \name
+  .p2align 6
+\name:
+  .cfi_startproc
+  push %rbp
+  .cfi_adjust_cfa_offset 8
+  .cfi_rel_offset %rbp, 0
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  push %rdi
+  push %rdi
+1:
+  mov -16(%rbp), %rdi
+  call \callee
+  mov %rax, -16(%rbp)
+  mov -8(%rbp), %eax
+  sub $1, %eax
+  mov %eax, -8(%rbp)
+  cmpl $0, -8(%rbp)
+  jne 1b
+  leave
+  .cfi_def_cfa %rsp, 8
+  ret
+  .cfi_endproc
+.endm
+
 .macro PROBES kind, entry, exit
-  PROBE xraykit_probe_\kind, \entry, \exit
+  LOOP xraykit_probe_\kind, xraykit_probe_leaf_\kind
+  PROBE xraykit_probe_leaf_\kind, \entry, \exit
   PROBE xraykit_probe_tree_\kind, \entry, \exit, xraykit_probe_tree_\kind, xraykit_probe_twig_\kind
   PROBE xraykit_probe_twig_\kind, \entry, \exit, xraykit_probe_twig_\kind, xraykit_probe_tree_\kind
 .endm
@@ -92,11 +124,15 @@ template <bool kHooks, bool kTwig>
 }  // namespace
 
 extern "C" {
-void xraykit_probe_plain() { tree<false, true>(1); }
-void xraykit_probe_with_hooks() { tree<true, true>(1); }
+void xraykit_probe_plain(unsigned calls) {
+  while (calls-- > 0) tree<false, true>(1);
+}
+void xraykit_probe_with_hooks(unsigned calls) {
+  while (calls-- > 0) tree<true, true>(1);
+}
 void xraykit_probe_tree_plain(unsigned depth) { tree<false, false>(depth); }
 void xraykit_probe_tree_with_hooks(unsigned depth) { tree<true, false>(depth); }
-[[gnu::alias("xraykit_probe_with_hooks")]] void xraykit_probe_with_sleds();
+[[gnu::alias("xraykit_probe_with_hooks")]] void xraykit_probe_with_sleds(unsigned calls);
 [[gnu::alias("xraykit_probe_tree_with_hooks")]] void xraykit_probe_tree_with_sleds(unsigned depth);
 }
 

@@ -199,7 +199,9 @@ TracerCosts tracer_costs(const Header& header) {
   const auto split = [](double all, double inside) {
     return HookCost{std::min(inside, all), all - std::min(inside, all)};
   };
-  const double untimed = median(&Calibration::untimed);
+  // The probe is unoptimised code, and optimised code hides a little more of the hooks.
+  constexpr double kBetweenBuildTypes = 0.97;
+  const double untimed = median(&Calibration::untimed) * kBetweenBuildTypes;
   return {.untimed = split(untimed, untimed / 2),
           .timed = split(median(&Calibration::timed), median(&Calibration::timed_inside)),
           .sampled = split(median(&Calibration::sampled), median(&Calibration::sampled_inside)),
