@@ -12,8 +12,8 @@ namespace {
 
 // A path with this share of the run is worth a closer estimate.
 constexpr uint32_t kMajorShare = 16, kLongestMajorPeriod = 48;
-constexpr unsigned kAverageBits =
-    7;  // Node::recent_ticks is this much finer than a tick, and averages as many calls.
+// Node::recent_ticks is this much finer than a tick, and averages as many calls.
+constexpr unsigned kAverageBits = 7;
 // A path is timed in full for its first calls, and for fewer once the thread has timed plenty.
 constexpr int64_t kProofCalls = 1024, kLaterProofCalls = 128;
 constexpr uint64_t kPlentyOfCalls = 1 << 17;
@@ -192,8 +192,10 @@ bool begin_call(Thread& thread, const Call& call) {
 }
 
 void start_clock(Thread& thread) {
-  const Node& node = node_at(thread.top->node);
-  stamp_top(thread, node, node.period > 1 ? Frame::kTimed | Frame::kSampled : Frame::kTimed);
+  Node& node = node_at(thread.top->node);
+  if (node.period == 1) return stamp_top(thread, node, Frame::kTimed);
+  node.skip(node.period - 1U);  // A folded node can be entered again before this call ends.
+  stamp_top(thread, node, Frame::kTimed | Frame::kSampled);
 }
 
 void stop_clock(Thread& thread) {

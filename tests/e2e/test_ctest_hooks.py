@@ -179,10 +179,11 @@ def test_two_runs_at_once_stay_apart(whole_run, built):
         slow = pool.submit(built.ctest, "-R", "^hangs$", status=8)
         quick = pool.submit(built.ctest, "-R", "^passes$")
     assert "wait_for_ever" in slow.result().output and "wait_for_ever" not in quick.result().output
-    reports = [json.loads((folder / "summary.json").read_text())["tests"]
-               for folder in built.binary.glob("xray-report*")]
-    assert sorted([(test["name"], test["status"]) for test in tests] for tests in reports) == [
-        [("hangs", "failed")], [("passes", "passed")]]
+    # Old versions of ctest share one log, so a name may be lost; the recordings must stay apart all the same.
+    reports = [json.loads((folder / "summary.json").read_text()) for folder in built.binary.glob("xray-report*")]
+    assert sorted((sum(test["traced"] for test in report["tests"]),
+                   any(row["name"] == "wait_for_ever" for row in report["functions"]))
+                  for report in reports) == [(1, False), (1, True)]
 
 
 @pytest.mark.parametrize("mode", ["xray-basic", "xray-fdr", "xray-profiling"])

@@ -304,7 +304,7 @@ def test_text_views_shorten_group_and_fold_on_request(report):
     def account(*options):
         return tools.xraykit("account", report, *options).stdout
 
-    assert "shop::twice<std::string>(std::string)" in account() and "std::sort<" in account()
+    assert "shop::twice<std::string>(std::string const&)" in account() and "std::sort<" in account()
     assert "shop::twice<std::__cxx11::basic_string<" in account("--full-names")
     assert "shop::twice<std::__cxx11::basic_string<" in account("--format=csv")
     assert "std::sort<" not in account("--fold-libraries") and CHEAPER in account("--fold-libraries")

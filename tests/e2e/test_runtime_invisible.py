@@ -47,7 +47,8 @@ def test_vectors_keep_their_full_width(compiler, flag, handler, tmp_path):
 
 def assert_archive_is_self_contained(archive):
     symbols = [line.split()[-2:] for line in tools.run("nm", archive).stdout.splitlines() if " " in line]
-    foreign = {name for kind, name in symbols if kind in "UWVw" and "xray" not in name}
+    defined = {name for kind, name in symbols if kind == "T"}
+    foreign = {name for kind, name in symbols if kind in "UWVw" and "xray" not in name} - defined
     # A shared inline function would be swapped for the program's instrumented copy; libc's string functions
     # would clobber vector registers.
     assert foreign <= {"_GLOBAL_OFFSET_TABLE_", "__cxa_atexit", "__errno_location", "__rseq_offset", "dl_iterate_phdr",

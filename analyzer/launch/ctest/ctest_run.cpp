@@ -137,8 +137,9 @@ TestRun describe(const Namesakes& namesakes, const TestList& failed, const TestL
     seconds = std::max(seconds, test.seconds);
     if (failed.contains(test)) {
       run.status = TestStatus::kFailed;
-      constexpr double kLogRounding = 0.005;
-      run.timing.timed_out |= folder.time_limit > 0 && test.seconds + kLogRounding >= folder.time_limit;
+      // ctest's timer and its stopwatch do not start together, so a timeout may be logged as a little less.
+      const double slack = std::min(folder.time_limit / 5, 0.25);
+      run.timing.timed_out |= folder.time_limit > 0 && test.seconds + slack >= folder.time_limit;
     } else if (!skipped.contains(test) && run.status == TestStatus::kSkipped) {
       run.status = TestStatus::kPassed;
     }

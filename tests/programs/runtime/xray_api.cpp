@@ -19,7 +19,7 @@ TRACED void parent() {
   leaf();
   sink = 2;
 }
-TRACED [[clang::xray_log_args(1)]] void with_argument(long value) { sink = static_cast<int>(value); }
+[[clang::xray_log_args(1)]] TRACED void with_argument(long value) { sink = static_cast<int>(value); }
 TRACED void with_events() {
 #if __clang_major__ >= 19
   leaf();
