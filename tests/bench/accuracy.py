@@ -42,7 +42,19 @@ def against_timing_all(scratch: Path, workload: Workload, level: str) -> Row:
             "Median gap": f"{statistics.median(gaps):.0%}", "Widest gap": f"{max(gaps):.0%}"}
 
 
+def periodic(scratch: Path, period: int, steps: int) -> Row:
+    """A hot function that works on every so-many calls only, which a fixed stride would always hit or miss."""
+    program = scratch / "periodic"
+    output_of([XRAYKIT, "cc", "clang-22", SOURCES / "periodic.c", "-o", program])
+    sampled, timed = (statistics.median(
+        record(scratch, [program, str(period), str(steps)], options)["now_and_then"]["net_total_ns"] for _ in range(3))
+        for options in ("", "timing=all"))
+    return {"Works on one call in": f"{period:,}", "Steps then": f"{steps:,}",
+            "Net total, of timing=all's": f"{sampled / timed:.2f}"}
+
+
 def run(scratch: Path, quick: bool) -> list[Row]:
     levels = ["-O0"] if quick else ["-O0", "-O2"]
     return [two_phases(scratch, compiler, level, "") for compiler in ("clang-22", "gcc") for level in levels] + [
-        against_timing_all(scratch, workload, level) for workload in WORKLOADS[1:] for level in levels]
+        against_timing_all(scratch, workload, level) for workload in WORKLOADS[1:] for level in levels] + [
+        periodic(scratch, *shape) for shape in ((2, 100), (64, 4000), (100, 4000), (1024, 50_000), (20_000, 1_000_000))]

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support import tools
+from support import meson, tools
 from support.cmake import ONE_TEST, VERSIONS, Project, flat
 
 OPTED_IN = "find_package(XRayKit REQUIRED)\n" + ONE_TEST
@@ -21,6 +21,11 @@ def check_main_job(prefix, folder):
         project = Project(folder / version, version).write(OPTED_IN)
         project.run_all(f"-DCMAKE_PREFIX_PATH={prefix}", module=None)
         assert project.counts("work")["step"] == 3
+    for name, program in meson.VERSIONS.items():
+        project = meson.Project(folder / f"meson-{name}", program, prefix / "share/xraykit/meson").small()
+        project.setup(SANITIZER="xray")
+        project.test()
+        assert project.work() == {"works": 3}
 
 
 def test_the_archive_can_be_moved_and_brings_its_libraries(tmp_path):
