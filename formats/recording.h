@@ -136,7 +136,8 @@ struct Node {
   uint16_t flags;
   uint32_t recent_ticks;
   uint32_t short_bins;  // For the writer: a run of Bins, one for each of the lowest buckets.
-  uint64_t sampled_calls;
+  uint32_t sampled_calls;
+  uint32_t long_time;  // For the writer: in calls that spanned a tick by their own doing, in 4,096s of ticks.
   uint64_t exact_calls, exact_ticks;       // Calls that stand for themselves alone.
   uint64_t sampled_weight, sampled_ticks;  // Sums of period, and of period times duration.
   uint64_t min, max;

@@ -24,6 +24,8 @@ struct LaneState {
   uint64_t random;
   uint64_t timed_calls;
   uint64_t timed_calls_at_tick[2];  // At the last two ticks.
+  long preemptions;
+  bool was_preempted;  // Between the last two ticks.
   uint64_t test_case;
   uint32_t ticks;
   uint32_t module_replacements;

@@ -1,5 +1,7 @@
 #include "runtime/recorder/timing.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 
 #include "runtime/core/call_stack.h"
@@ -40,6 +42,15 @@ uint32_t weighed(uint64_t duration) {
   return static_cast<uint32_t>(std::min<uint64_t>(duration, g_ticks.longest_weighed));
 }
 
+constexpr unsigned kLongTimeShift = 12;
+
+// Calls that are rare for sampling and short for the coarse clock would mostly be missed. Where several of
+// those that were caught make up much of a path's time, it is not short after all.
+bool is_ruled_by_long_calls(const Node& node) {
+  const uint64_t long_ticks = uint64_t{node.long_time} << kLongTimeShift;
+  return long_ticks > 2 * node.max && long_ticks * 8 > node.exact_ticks + node.sampled_ticks;
+}
+
 [[gnu::noinline]] void become_hot(Thread& thread, Node& node) {
   const TracerTime booked(thread, thread.top - 1);
   node.flags |= Node::kHot;
@@ -66,6 +77,9 @@ uint32_t weighed(uint64_t duration) {
     const bool is_major = node.sampled_ticks > state.lane->last_activity / kMajorShare;
     period = std::clamp(g_ticks.between_samples / ((node.recent_ticks >> kAverageBits) + 1), 1U,
                         is_major ? kLongestMajorPeriod : kLongestPeriod);
+    if (duration > g_ticks.long_call && thread.top->has(Frame::kSeenTick) && !state.was_preempted)
+      node.long_time += static_cast<uint32_t>(duration >> kLongTimeShift);
+    if (is_ruled_by_long_calls(node)) period = 1;
   }
   node.period = static_cast<uint16_t>(period);
   // Random gaps cannot fall in step with periodic work.
@@ -218,6 +232,10 @@ void stop_clock(Thread& thread) {
 
 void note_tick(Thread& thread) {
   LaneState& state = lane_of(thread);
+  rusage usage = {};
+  sys(SYS_getrusage, RUSAGE_THREAD, &usage);
+  state.was_preempted = usage.ru_nivcsw != state.preemptions;
+  state.preemptions = usage.ru_nivcsw;
   const bool dense = state.timed_calls - state.timed_calls_at_tick[1] >= kDenseCalls;
   state.timed_calls_at_tick[1] = state.timed_calls_at_tick[0];
   state.timed_calls_at_tick[0] = state.timed_calls;
