@@ -1,15 +1,9 @@
 #include "launch/process.h"
 
-#include <chrono>
 #include <fstream>
 #include <sstream>
 
 namespace xraykit {
-
-uint64_t monotonic_now() {
-  return static_cast<uint64_t>(
-      std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
-}
 
 uint64_t start_ticks(pid_t pid) {
   constexpr size_t kStartField = 19;  // Counted from the end of the name, which may hold spaces.

@@ -8,9 +8,6 @@
 
 namespace xraykit {
 
-// CLOCK_MONOTONIC, in nanoseconds: the clock of every recording.
-uint64_t monotonic_now();
-
 // When a process started, in clock ticks since boot, or 0 if it is gone.
 uint64_t start_ticks(pid_t pid);
 

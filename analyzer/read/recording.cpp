@@ -5,7 +5,6 @@
 #include <sys/file.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "read/recording/caveats.h"
 #include "read/recording/contents.h"
@@ -14,6 +13,7 @@
 #include "support/error.h"
 #include "support/file_lock.h"
 #include "support/mapped_file.h"
+#include "support/monotonic_clock.h"
 
 namespace xraykit {
 namespace {
@@ -21,11 +21,6 @@ namespace {
 using recording::Block;
 using recording::Contents;
 using recording::Header;
-
-uint64_t monotonic_now() {
-  return static_cast<uint64_t>(
-      std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
-}
 
 // A process that was killed could not say when, so this is a lower bound unless the runner knows better.
 uint64_t time_of_death(const Process& process, const RunnerTiming& runner) {

@@ -8,7 +8,6 @@
 namespace xraykit::runtime {
 namespace {
 
-constexpr int kPopulateWrite = 23;  // MADV_POPULATE_WRITE, which older headers lack.
 constexpr uint64_t kSmallestStep = 16 << 10, kLargestStep = 1 << 20;
 // A hole at the end needs no path to fill, so a program that drops its privileges can still use it.
 constexpr uint64_t kHeadroom = 1 << 20;

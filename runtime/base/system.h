@@ -13,6 +13,8 @@
 
 namespace xraykit::runtime {
 
+inline constexpr int kPopulateWrite = 23;  // MADV_POPULATE_WRITE, which older headers lack.
+
 // Returns the result, or the negated errno.
 inline long raw_syscall(long number, long a = 0, long b = 0, long c = 0, long d = 0, long e = 0, long f = 0) {
 #if defined(__x86_64__)

@@ -105,7 +105,6 @@ bool patch_sleds(const Module& module, const SledEntry* entry, const SledEntry* 
     return false;
   }
   // Copying every page in one call beats a fault for each.
-  constexpr int kPopulateWrite = 23;
   constexpr uintptr_t kDenseBytesPerSled = 1024;
   if (patch == Patch::kOn && length / kDenseBytesPerSled < static_cast<uintptr_t>(end - entry))
     sys(SYS_madvise, first_page, length, kPopulateWrite);

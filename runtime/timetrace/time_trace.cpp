@@ -12,8 +12,8 @@ namespace {
 using formats::recording::Ending;
 
 constinit Path g_target = {};
-constinit GrowingFile g_claim =
-    {};  // Stands in for the recording beside the target when that is in XRAYKIT_DIR.
+// Stands in for the recording beside the target when that is in XRAYKIT_DIR.
+constinit GrowingFile g_claim = {};
 
 bool ends_with(std::string_view text, std::string_view end) {
   return text.size() >= end.size() && same(after(text, text.size() - end.size()), end);

@@ -2,6 +2,7 @@
 
 #include "formats/log_companion.h"
 #include "runtime/base/clock.h"
+#include "runtime/base/table.h"
 #include "runtime/core/options.h"
 #include "runtime/core/process.h"
 #include "runtime/core/spans.h"
@@ -25,7 +26,7 @@ void name_log(Path& name) {
     name << g_options.directory.view() << '/' << after_last(base, '/');
   name << g_process.name << '.';
   constexpr std::string_view kLetters = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-  uint64_t random = (g_clock.raw() + (uint64_t{g_process.pid} << 40)) * 0x9e3779b97f4a7c15 >> 16;
+  uint64_t random = mix(g_clock.raw() + (uint64_t{g_process.pid} << 40));
   for (int i = 0; i < 6; ++i, random /= kLetters.size()) name << kLetters[random % kLetters.size()];
 }
 

@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "launch/process.h"
+#include "support/monotonic_clock.h"
 
 namespace xraykit::meson {
 

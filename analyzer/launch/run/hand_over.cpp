@@ -8,6 +8,7 @@
 
 #include "launch/process.h"
 #include "support/mapped_file.h"
+#include "support/monotonic_clock.h"
 #include "support/output.h"
 
 // Paths and names need not be UTF-8, which CBOR, unlike JSON text, lets pass.

@@ -16,6 +16,7 @@
 #include "launch/process.h"
 #include "support/descriptor.h"
 #include "support/error.h"
+#include "support/monotonic_clock.h"
 
 namespace xraykit {
 namespace {
