@@ -1,7 +1,5 @@
 #include "runtime/base/clock.h"
 
-#include <sys/auxv.h>
-
 #include <ctime>
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -55,6 +53,26 @@ const volatile uint64_t* find_in_page(uintptr_t page) {
   }
 }
 
+// The kernel's data pages lie just below the vDSO, but so may the stack, where a search for the clock's value
+// would find its own copy. Only the list of mappings tells them apart.
+Range kernel_data_pages() {
+  const File maps("/proc/self/maps", O_RDONLY);
+  Text<128> line;
+  char buffer[512];
+  for (long size; (size = sys(SYS_read, maps.fd(), buffer, sizeof buffer)) > 0;) {
+    for (const char c : std::string_view(buffer, static_cast<size_t>(size))) {
+      if (c != '\n') {
+        line << c;
+      } else if (std::string_view rest = line; same(after_last(line, ' '), "[vvar]") && !line.cut()) {
+        return {parse_hex(take_field(rest, '-')), parse_hex(take_field(rest, ' '))};
+      } else {
+        line.clear();
+      }
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 constinit Clock g_clock = {};
@@ -95,17 +113,14 @@ uint64_t Clock::ticks_in(uint64_t nanoseconds) const {
   return scale(nanoseconds, ticks_per_second(), kSecond);
 }
 
-// The kernel's data pages lie just below the vDSO. Their layout changes between releases, so look for the
-// value rather than at an offset.
+// The pages' layout changes between releases, so look for the value rather than at an offset.
 void Clock::find_coarse_words() {
   static constexpr uint64_t kStill[2] = {};
-  constexpr uintptr_t kPagesToSearch = 8;
   coarse_ = kStill;
-  const uintptr_t vdso = getauxval(AT_SYSINFO_EHDR);
   timespec step = {};
-  if (vdso == 0 || sys(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &step) != 0) return;
-  for (uintptr_t back = kPagesToSearch; back > 0; --back) {
-    const uintptr_t page = vdso - back * page_size();
+  if (sys(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &step) != 0) return;
+  const Range pages = kernel_data_pages();
+  for (uintptr_t page = pages.begin; page < pages.end; page += page_size()) {
     if (const volatile uint64_t* words = is_readable(page) ? find_in_page(page) : nullptr) {
       coarse_ = words;
       coarse_step_ns_ = static_cast<uint64_t>(step.tv_nsec);

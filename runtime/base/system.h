@@ -52,6 +52,11 @@ inline uintptr_t thread_pointer() {
   return pointer;
 }
 
+struct Range {
+  uintptr_t begin, end;
+  bool holds(uintptr_t address) const { return address - begin < end - begin; }
+};
+
 // Whether the eight bytes at `address` can be read. The kernel copies them before it rejects the call.
 inline bool is_readable(uintptr_t address) {
   return address != 0 && sys(SYS_rt_sigprocmask, -1, address, nullptr, 8) != -EFAULT;

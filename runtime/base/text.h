@@ -98,6 +98,12 @@ constexpr std::string_view take_field(std::string_view& text, char separator) {
   return field;
 }
 
+constexpr uint64_t parse_hex(std::string_view digits) {
+  uint64_t value = 0;
+  for (const char c : digits) value = value * 16 + static_cast<uint64_t>(c <= '9' ? c - '0' : c - 'a' + 10);
+  return value;
+}
+
 // So that the program may change directory afterwards.
 inline Path& set_absolute(Path& path, std::string_view name) {
   path.clear();

@@ -9,11 +9,6 @@ namespace xraykit::runtime {
 using formats::recording::Frame;
 class Sink;
 
-struct Range {
-  uintptr_t begin, end;
-  bool holds(uintptr_t address) const { return address - begin < end - begin; }
-};
-
 // A frame that left the stack without returning. If it was a fiber's, it will be back.
 struct ParkedFrame {
   uint32_t return_address, tag;

@@ -181,6 +181,10 @@ int main(int argc, char** argv) {
   if (strcmp(what, "explode") == 0) left((int)number);
   if (strcmp(what, "slow-sleep") == 0) hot_loop(number, 0);
   if (strcmp(what, "slow-spin") == 0) hot_loop(number, 1);
+  if (strcmp(what, "slow-last") == 0) {
+    hot_loop(number, 0);
+    mostly_fast(1, 1);
+  }
   if (strcmp(what, "names") == 0) return name_threads();
   if (strcmp(what, "threads") == 0) return run_short_threads(number);
   if (strcmp(what, "count") == 0) return count_until_killed(argv[2]);
