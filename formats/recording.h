@@ -1,8 +1,12 @@
-// A recording: one process image's call trees, kept in a shared file mapping so that it survives SIGKILL.
+// A recording: one process image's calls, kept in a shared file mapping so that it survives SIGKILL.
 //
 // The file is a Header, then Blocks up to Header::used. It is little-endian, and records refer to each other
 // by file offset. Space is zero until written, and each record has one field that is stored last and marks
 // it whole, so the file can be read at any instant. Times are clock ticks since Header::origin_ns.
+//
+// The header and each record may be longer than they are here, and there may be other kinds of block. A
+// reader skips what it does not know. That is where the runtime keeps its working state, and how a later
+// release adds to the format without a new version. docs/timing.md explains what the figures mean.
 #pragma once
 
 #include <cstdint>
@@ -12,15 +16,15 @@ namespace xraykit::formats::recording {
 
 inline constexpr std::string_view kMagic = "XRAYKREC";
 inline constexpr std::string_view kSuffix = ".xraykit";
-inline constexpr uint32_t kVersion = 1;
+inline constexpr uint32_t kVersion = 2;
 
-// What the hooks cost, in 1/256 ticks a call. "Inside" is the part that falls within the call's own time.
-struct Calibration {
+// What the hooks add to one call, as measured in the traced process, in 1/256 ticks. Zero if not measured.
+struct HookCosts {
   static constexpr uint32_t kScale = 256;
-  uint32_t untimed;
-  uint32_t timed, timed_inside;
-  uint32_t sampled, sampled_inside;  // Dearer than a run of timed calls: the branches to it mispredict.
-  uint32_t untimed_among_many;       // With a thousand paths in use rather than one. Zero if not measured.
+  uint32_t timed;
+  uint32_t cheap;
+  uint32_t bare;
+  uint32_t plain;  // What a call of an empty function takes by itself.
 };
 
 enum class Ending : uint32_t { kNone, kExit, kExec };
@@ -33,8 +37,9 @@ struct Header {
     kPaused = 8,      // The program paused recording at some point.
     kTakenOver = 16,  // The program drove the XRay interface itself, which ended this recording.
     kPortableHooks = 32,
+    kCasesMixed = 64,  // For lack of room, some calls are booked to the wrong test case.
+    kStackCut = 128,   // For lack of room, some calls were counted without a Frame.
   };
-  static constexpr uint32_t kCalibrations = 32;
 
   char magic[8];
   uint32_t version;
@@ -42,17 +47,16 @@ struct Header {
   uint32_t pid, parent_pid;
   Ending ending;
   uint32_t flags;
-  uint32_t growth_error;       // The errno that stopped the file from growing, if any.
-  uint32_t calibration_count;  // Ever taken; `calibrations` is a ring.
-  uint64_t size_limit;
-  uint64_t origin_ns;  // CLOCK_MONOTONIC.
+  uint32_t growth_error;  // The errno that stopped the file from growing, if any.
+  uint32_t size;          // Where the first block begins.
+  uint64_t origin_ns;     // CLOCK_MONOTONIC.
   uint64_t origin_unix_ns;
   uint64_t ticks_per_second;
   uint64_t start, end;
   uint64_t lost_calls;  // For which there was no room at all.
-  uint64_t dropped_marks;
-  uint64_t reserved[3];
-  Calibration calibrations[kCalibrations];
+  uint64_t dropped_marks, dropped_waits;
+  uint64_t test_case;  // The site of the case that is running, or zero.
+  HookCosts costs;
 };
 
 struct Block {
@@ -72,20 +76,45 @@ struct Block {
     kCaseName,    // Likewise.
     kThreadName,  // `owner` is the tid of a finished thread whose lane was used again.
     kMark,        // `owner` is the tid.
+    // What the counters of the lane at `owner` (or, for zero, the shared ones) gained during one test case.
+    // The text is LEB128 numbers: the case's site or zero, then pairs of a step in the index and the calls.
+    kTally,
+    // More arrays of a lane.
+    kWaits,
+    kCounters,  // A lane that outgrows one gets another, and they add up.
+    // An array of the process.
+    kCountedFunctions,
   };
 
   Kind kind;
-  uint32_t size;  // With this header; a multiple of kAlignment.
+  uint32_t size;  // With this header.
   uint32_t owner;
-  uint32_t next;  // Links a lane's span blocks, for the writer.
-  uint32_t reserved[4];
-
-  static constexpr uint32_t kAlignment = 32;
+  uint32_t record_size;  // In an array.
 };
 
 struct Text {
   uint64_t time;    // Stored last.
   uint64_t length;  // The bytes follow.
+};
+
+enum class WaitKind : uint32_t {
+  kNone,
+  kOther,
+  kSleep,
+  kLock,
+  kCondition,
+  kJoin,
+  kChild,
+  kIo,
+  kVacant,  // No wait: the time between two threads of one lane.
+};
+
+// A thread's use of the processor so far, as seen from outside it.
+struct Sighting {
+  uint64_t at_ns;  // CLOCK_MONOTONIC.
+  uint64_t cpu_ns;
+  uint64_t queued_ns;  // Ready to run, and waiting for a processor.
+  uint64_t tid;
 };
 
 // The state of one thread, or of several short ones in turn.
@@ -95,10 +124,16 @@ struct Lane {
   uint32_t outer;   // Non-zero for the calls of signal handlers that interrupted a hook in that lane.
   uint32_t frames;  // The Block that holds the open stack.
   char name[16];
-  uint64_t last_activity;
+  uint64_t last_activity;  // Nodes hold its time up to here.
   uint64_t shortest_span;  // Spans below it are dropped, and their slots are free.
   uint64_t dropped_bins;
-  uint64_t is_calibration;
+  uint64_t test_case;           // The site of the case whose calls are not yet in a tally, or zero.
+  uint64_t start, end;          // Its first thread's first call, and its latest thread's end or zero.
+  uint64_t checked_at, cpu_ns;  // When the thread last read its own CPU clock, and what that said.
+  uint64_t queued;  // How much of its time in the run queue is in nodes, as time off the processor.
+  Sighting sighting;
+  WaitKind blocking;  // The kind of blocking function that it has called since `last_activity`.
+  uint32_t unused;
 };
 
 // Where code is: a module's number and a link-time address, or the number of a named span.
@@ -115,35 +150,40 @@ struct Site {
 
 // One call path. A kTransparent node is no call: its children belong to its parent.
 struct Node {
-  enum Flag : uint16_t {
+  enum Flag : uint32_t {
     // Stands for all calls of its function from the function of `parent` that found no room in the tree.
     kFolded = 1,
-    kHot = 2,        // Has had enough calls to be sampled, if they are short.
-    kSurprised = 4,  // Has had a sample far longer than the rest.
   };
 
-  static constexpr uint64_t kOneCall = 256;
-
-  constexpr uint64_t count() const { return calls / kOneCall; }
-  constexpr uint64_t to_skip() const { return calls % kOneCall; }
-  constexpr void skip(uint64_t untimed_calls) { calls += untimed_calls - to_skip(); }
-
-  uint64_t calls;    // The count, over a low byte that says how many are to go before the next timed one.
-  uint64_t context;  // For the writer: what it looks this node's callees up under.
-  uint64_t site;     // Stored last.
+  uint64_t site;  // Stored last.
   uint32_t parent;
-  uint16_t period;  // One call in this many is timed.
-  uint16_t flags;
-  uint32_t recent_ticks;
-  uint32_t short_bins;  // For the writer: a run of Bins, one for each of the lowest buckets.
-  uint32_t sampled_calls;
-  uint32_t long_time;  // For the writer: in calls that spanned a tick by their own doing, in 4,096s of ticks.
-  uint64_t exact_calls, exact_ticks;       // Calls that stand for themselves alone.
-  uint64_t sampled_weight, sampled_ticks;  // Sums of period, and of period times duration.
-  uint64_t min, max;
-  // Time in folded callees; for a folded node, time inside another call of its own function.
-  uint64_t folded_ticks;
-  uint64_t tracer_ticks;  // Of its self time, spent on the tracer's rare work, such as growing the file.
+  uint32_t flags;
+  uint64_t calls;     // Those that were timed. The others are in their function's counter.
+  uint64_t self;      // Wall time without callees.
+  uint64_t min, max;  // Of one call, with callees. `min` is the larger while no call has been measured.
+  uint64_t samples, sampled_calls;  // Counted calls that were measured, and how many they stand for.
+  // Parts of `self`: off the processor; of that, asleep or blocked; and the tracer's rare work.
+  uint64_t off_cpu, waited, tracer;
+  // Time in folded callees. For a folded node, its time with callees, outside other calls of its function.
+  int64_t folded;
+};
+
+// A function whose calls may be counted without a path: at `index` in a lane's counters, or else here.
+struct CountedFunction {
+  enum Flag : uint32_t { kBare = 1 };  // Its calls take no frame, so their time is their caller's.
+
+  uint64_t site;  // Stored last.
+  uint32_t index;
+  uint32_t flags;
+  uint64_t shared_calls;
+};
+
+struct Counter {
+  static constexpr unsigned kCallBits = 48;  // The rest is the writer's.
+
+  constexpr uint64_t calls() const { return word & ((uint64_t{1} << kCallBits) - 1); }
+
+  uint64_t word;
 };
 
 // One bucket (formats/histogram.h) of the latencies of the function of `node`, over all its paths.
@@ -160,37 +200,36 @@ struct Span {
   uint32_t tid;
 };
 
+struct Wait {
+  uint64_t start;
+  uint64_t duration;  // Until the thread ran again. Stored last.
+  uint64_t waited;    // Without its time in the run queue.
+  uint32_t node;
+  WaitKind kind;
+};
+
 // An open call. Frame 0 is the thread's base, and the stack ends at the first frame with no slot.
 struct Frame {
   enum Flag : uint64_t {
-    kTimed = 1,
-    kSampled = 2,      // Timed on behalf of its node's period.
-    kResumed = 4,      // Began elsewhere (before a fork or a fiber switch): adds time, but is no new call.
-    kSeenTick = 8,     // The coarse clock moved while it was open.
-    kCloseGuess = 16,  // Not timed, but its start is known to within microseconds.
-    kDrawn = 32,       // It and all its callers have a start, so it may go on the timeline.
-    kNamedSpan = 64,
-    kSpanEnded = 128,
-    kFirstOnStack = 256,  // The frame below is on another stack.
-    kWatched = 512,       // Only forces its exit off the fast path.
+    kPlaced = 1,   // It has a start, and `node` is valid. That is zero if the tree had no room.
+    kTimed = 2,    // Its node has counted it.
+    kResumed = 4,  // Began elsewhere (before a fork or a fiber switch): adds time, but is no new call.
   };
-  static constexpr unsigned kFlagBits = 10;
+  static constexpr unsigned kFlagBits = 10;  // The others are the writer's.
 
   uint64_t slot;            // Where its return address lies. Stored last.
-  uint32_t return_address;  // The low half; while the slot still holds it, the frame is taken to be alive.
-  uint32_t tag;             // The low half of the function's address, for hooks that report no slot on exit.
+  uint32_t function;        // Without a node: the index of a CountedFunction.
+  uint32_t return_address;  // The low half.
+  uint64_t state;           // Start time << kFlagBits | flags.
   uint32_t node;
-  uint32_t reserved;
-  uint64_t context;
-  uint64_t state;  // Start time << kFlagBits | flags. Zero for a call that needs only counting.
+  uint32_t pool;  // The node that gets the time while this frame is on top: see docs/timing.md.
 
   constexpr uint64_t start() const { return state >> kFlagBits; }
   constexpr bool has(uint64_t flags) const { return (state & flags) != 0; }
-  constexpr void set_start(uint64_t ticks) { state = ticks << kFlagBits | (state & ((1 << kFlagBits) - 1)); }
 };
 
-static_assert(sizeof(Header) == 896 && sizeof(Header) % Block::kAlignment == 0);
-static_assert(sizeof(Block) == 32 && sizeof(Lane) == 64 && sizeof(Node) == 112 && sizeof(Bin) == 16);
-static_assert(sizeof(Span) == 24 && sizeof(Frame) == 40 && sizeof(Text) == 16);
+static_assert(sizeof(Header) == 128 && sizeof(Block) == 16 && sizeof(Text) == 16 && sizeof(Lane) == 144);
+static_assert(sizeof(Node) == 96 && sizeof(CountedFunction) == 24 && sizeof(Bin) == 16);
+static_assert(sizeof(Span) == 24 && sizeof(Wait) == 32 && sizeof(Frame) == 32);
 
 }  // namespace xraykit::formats::recording

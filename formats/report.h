@@ -34,10 +34,12 @@ inline constexpr std::string_view kProfile = "profile.json.gz";
 
 // The "format" member of a profile. Its bulk is arrays of numbers, with times in nanoseconds:
 //   a function's "latency"    [duration, calls]
-//   a thread's "nodes"        [parent, function, STATS], numbered from 1; parent 0 is the root
-//   "folded"                  [caller, callee, STATS, self, outermost total]
+//   a thread's "nodes"        [parent, function, STATS, MORE], numbered from 1; parent 0 is the root
+//   "folded"                  [caller, callee, STATS, self, outermost total, MORE]
 //   "timeline", "open_stack"  [start, duration, function, depth]
 // where STATS is count, timed, unfinished, total, overhead, min, max, and min > max if no call was timed.
+// MORE is time off the processor, time waiting, and calls placed by estimate; 0.1.0 did not write it. A
+// profile whose CPU time was measured has a "holdups" member.
 inline constexpr std::string_view kProfileFormat = "xraykit-profile";
 
 }  // namespace xraykit::formats::report

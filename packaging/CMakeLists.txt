@@ -2,6 +2,8 @@
 
 # The runtime's sources are there for cross compilers. The build tree gets the same layout, and works in place.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/xraykit")
+# Every source there gets compiled, so none of an earlier release may stay.
+install(CODE [[file(REMOVE_RECURSE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/share/xraykit/runtime")]])
 foreach(part cmake formats runtime)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${part}" "${PROJECT_BINARY_DIR}/share/xraykit/${part}" SYMBOLIC)
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/${part}" DESTINATION share/xraykit)

@@ -18,6 +18,7 @@ Command merge_command();
 Command cc_command();
 Command run_command();
 Command after_ctest_command();
+Command before_ctest_command();
 Command meson_report_command();
 Command describe_command();
 Command stage_runtime_command();
@@ -47,6 +48,7 @@ const std::vector<Command>& all_commands() {
 
       // Run by our own hooks.
       filter_functions_command(),
+      before_ctest_command(),
       after_ctest_command(),
       meson_report_command(),
       describe_command(),

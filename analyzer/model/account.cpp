@@ -12,14 +12,16 @@ void add_calls(FunctionAccount& row, const CallStats& stats, uint64_t self) {
   row.unfinished += stats.unfinished;
   row.estimated |= stats.timed < stats.count;
   row.self += self;
-  row.net_self += self - std::min(self, stats.overhead);
+  row.net_self += stats.net(self);
+  row.cpu += stats.cpu(self);
+  row.wait += std::min(stats.wait, stats.net(self) - stats.cpu(self));
   row.min = std::min(row.min, stats.min);
   row.max = std::max(row.max, stats.max);
 }
 
 void add_tree(std::vector<FunctionAccount>& rows, std::vector<uint32_t>& open, const CallTree& tree) {
   const std::vector<uint64_t> self = tree.self_times();
-  std::vector<uint64_t> net_total(tree.size());
+  std::vector<uint64_t> net_total(tree.size()), cpu_total(tree.size());
   tree.walk([&](NodeId id) { ++open[tree[id].function]; },
             [&](NodeId id) {
               const CallTree::Node& node = tree[id];
@@ -27,27 +29,33 @@ void add_tree(std::vector<FunctionAccount>& rows, std::vector<uint32_t>& open, c
               add_calls(row, node.stats, self[id]);
               if (node.parent != CallTree::kRoot && node.stats.timed < node.stats.count)
                 rows[tree[node.parent].function].estimated = true;
-              net_total[id] += self[id] - std::min(self[id], node.stats.overhead);
+              net_total[id] += node.stats.net(self[id]);
               net_total[node.parent] += net_total[id];
+              cpu_total[id] += node.stats.cpu(self[id]);
+              cpu_total[node.parent] += cpu_total[id];
               if (--open[node.function] != 0) return;
               row.total += node.stats.total;
               row.net_total += net_total[id];
+              row.cpu_total += cpu_total[id];
             });
 }
 
-// Folded calls have no subtrees, so they take the tracer's share of folded time as a whole.
+// Folded calls have no subtrees, so they take the tracer's and the processor's shares of folded time as a
+// whole.
 void add_folded(std::vector<FunctionAccount>& rows, const std::vector<FoldedCalls>& folded) {
-  double self = 0, net_self = 0;
+  double self = 0, net_self = 0, cpu = 0;
   for (const FoldedCalls& calls : folded) {
     self += static_cast<double>(calls.self);
-    net_self += static_cast<double>(calls.self - std::min(calls.self, calls.stats.overhead));
+    net_self += static_cast<double>(calls.stats.net(calls.self));
+    cpu += static_cast<double>(calls.stats.cpu(calls.self));
   }
   for (const FoldedCalls& calls : folded) {
     FunctionAccount& row = rows[calls.callee];
     add_calls(row, calls.stats, calls.self);
     row.total += calls.outermost_total;
-    if (self > 0)
-      row.net_total += static_cast<uint64_t>(static_cast<double>(calls.outermost_total) * net_self / self);
+    if (self <= 0) continue;
+    row.net_total += static_cast<uint64_t>(static_cast<double>(calls.outermost_total) * net_self / self);
+    row.cpu_total += static_cast<uint64_t>(static_cast<double>(calls.outermost_total) * cpu / self);
   }
 }
 
@@ -68,6 +76,7 @@ std::vector<FunctionAccount> account_functions(const Profile& profile) {
   for (FunctionAccount& row : rows) {
     row.total = std::max(row.total, row.self);
     row.net_total = std::clamp(row.net_total, row.net_self, row.total);
+    row.cpu_total = std::clamp(row.cpu_total, row.cpu, row.net_total);
     row.min = std::min(row.min, row.max);
     const auto percentile = [&](unsigned percent) {
       const bool known = row.function < profile.latencies.size();
@@ -82,8 +91,8 @@ std::vector<FunctionAccount> account_functions(const Profile& profile) {
 
 void sort_hottest_first(std::vector<FunctionAccount>& rows, const FunctionTable& functions) {
   std::ranges::sort(rows, [&](const FunctionAccount& a, const FunctionAccount& b) {
-    return std::tie(b.net_self, functions[a.function].name, functions[a.function].file) <
-           std::tie(a.net_self, functions[b.function].name, functions[b.function].file);
+    return std::tie(b.cpu, functions[a.function].name, functions[a.function].file) <
+           std::tie(a.cpu, functions[b.function].name, functions[b.function].file);
   });
 }
 

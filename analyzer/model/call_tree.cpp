@@ -12,6 +12,9 @@ CallStats& CallStats::operator+=(const CallStats& other) {
   overhead += other.overhead;
   leaf_count += other.leaf_count;
   leaf_total += other.leaf_total;
+  off_cpu += other.off_cpu;
+  wait += other.wait;
+  guessed += other.guessed;
   min = std::min(min, other.min);
   max = std::max(max, other.max);
   return *this;

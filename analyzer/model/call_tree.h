@@ -2,6 +2,7 @@
 
 #include <tsl/robin_map.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -24,6 +25,13 @@ struct CallStats {
   uint64_t max = 0;
   uint64_t leaf_count = 0;  // The calls that made no call, and their time. Only a stream of events tells.
   uint64_t leaf_total = 0;
+  uint64_t off_cpu = 0;  // Of the self time: asleep, blocked, or waiting for a processor.
+  uint64_t wait = 0;     // Of that: asleep or blocked.
+  uint64_t guessed = 0;  // Of the count: calls of the function that are on this path by estimate.
+
+  // Given the self time: that without the tracer's, and that on a processor without the tracer's.
+  uint64_t net(uint64_t self) const { return self - std::min(self, overhead); }
+  uint64_t cpu(uint64_t self) const { return net(self) - std::min(net(self), off_cpu); }
 
   CallStats& operator+=(const CallStats& other);
   bool operator==(const CallStats&) const = default;

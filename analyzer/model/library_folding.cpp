@@ -42,13 +42,18 @@ Origin origin_by_name(const std::string& name) {
   return std::ranges::any_of(kFrameworkNamespaces, is_inside) ? Origin::kTestFramework : Origin::kProject;
 }
 
+// What goes with a library call's self time to its caller.
+CallStats time_parts_of(const CallStats& stats) {
+  return {.overhead = stats.overhead, .off_cpu = stats.off_cpu, .wait = stats.wait};
+}
+
 // These calls have no path, so only a direct call from project code can be folded.
 void fold_pathless_calls(std::vector<FoldedCalls>& folded, const std::vector<bool>& library) {
   for (FoldedCalls& calls : folded)
     if (library[calls.callee] && !library[calls.caller])
       calls = {.caller = calls.caller,
                .callee = calls.caller,
-               .stats = {.overhead = calls.stats.overhead},
+               .stats = time_parts_of(calls.stats),
                .self = calls.self};
 }
 
@@ -87,7 +92,7 @@ CallTree fold_library(const CallTree& tree, const std::vector<bool>& library) {
     const CallTree::Node& node = tree[id];
     const bool stays = !library[node.function] || node.parent == CallTree::kRoot;
     owner[id] = stays ? folded.child(owner[node.parent], node.function) : owner[node.parent];
-    CallStats stats = stays ? node.stats : CallStats{};
+    CallStats stats = stays ? node.stats : time_parts_of(node.stats);
     stats.overhead = std::min(node.stats.overhead, self[id]);  // So that net times add up as before.
     folded[owner[id]].stats += stats;
   }

@@ -14,7 +14,9 @@ void renumber_functions(Thread& thread, std::span<const FunctionId> ids) {
   for (FoldedCalls& calls : thread.folded) {
     calls.caller = ids[calls.caller];
     calls.callee = ids[calls.callee];
+    if (calls.test_case) calls.test_case = ids[*calls.test_case];
   }
+  for (Wait& wait : thread.waits) wait.function = ids[wait.function];
   for (auto* spans : {&thread.timeline, &thread.open_stack})
     for (Span& span : *spans) span.function = ids[span.function];
 }
@@ -40,6 +42,8 @@ void Profile::append(Profile other) {
   }
   const std::vector<FunctionId> ids = functions.intern_all(other.functions);
   for (FunctionId id = 0; id < other.latencies.size(); ++id) latency(ids[id]) += other.latencies[id];
+  if (!other.threads.empty()) measures_cpu = other.measures_cpu && (measures_cpu || threads.empty());
+  for (Holdup holdup : other.holdups) holdups.emplace_back(holdup).function = ids[holdup.function];
   for (Thread& thread : other.threads) {
     thread.process += static_cast<uint32_t>(processes.size());
     renumber_functions(thread, ids);
@@ -57,6 +61,7 @@ void Profile::replace_functions(std::span<const FunctionRef> replacements) {
   const std::vector<Histogram> old_latencies = std::exchange(latencies, {});
   for (FunctionId id = 0; id < old_latencies.size(); ++id) latency(ids[id]) += old_latencies[id];
   for (Thread& thread : threads) renumber_functions(thread, ids);
+  for (Holdup& holdup : holdups) holdup.function = ids[holdup.function];
 }
 
 CallTree Profile::combined_tree() const {

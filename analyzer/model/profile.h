@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "model/function.h"
 #include "model/histogram.h"
 #include "model/notes.h"
+#include "model/wait.h"
 
 namespace xraykit {
 
@@ -49,7 +51,8 @@ struct FoldedCalls {
   FunctionId callee = 0;
   CallStats stats;
   uint64_t self = 0;
-  uint64_t outermost_total = 0;  // Of the calls that were not inside another call of the callee.
+  uint64_t outermost_total = 0;         // Of the calls that were not inside another call of the callee.
+  std::optional<FunctionId> test_case;  // Until the profile is split into its cases.
 };
 
 struct Thread {
@@ -63,6 +66,9 @@ struct Thread {
   std::vector<std::string> details;
   std::vector<Mark> marks;
   std::vector<Span> open_stack;  // Calls that never returned, outermost first.
+  // Only when it is fresh from a recording: when it lived, and its waits by start.
+  uint64_t start = 0, end = 0;
+  std::vector<Wait> waits;
 
   std::string_view detail_of(const Span& span) const {
     return span.detail != 0 ? std::string_view(details[span.detail - 1]) : std::string_view();
@@ -83,6 +89,8 @@ struct Profile {
   std::vector<Process> processes;
   std::vector<Thread> threads;
   std::vector<UnlistedCalls> unlisted;
+  std::vector<Holdup> holdups;
+  bool measures_cpu = false;  // Otherwise all time reads as time on a processor.
   Notes notes;
 
   Histogram& latency(FunctionId function);

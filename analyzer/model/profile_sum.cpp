@@ -29,6 +29,8 @@ std::vector<FunctionId> ProfileSum::add_calls(const Profile& profile) {
       add_folded(calls);
     }
   }
+  if (!profile.threads.empty()) lacks_cpu_ |= !profile.measures_cpu;
+  sum_.measures_cpu = !lacks_cpu_ && !sum_.threads.front().tree.empty();
   sum_.notes += profile.notes;
   return ids;
 }

@@ -30,6 +30,7 @@ class ProfileSum {
   NodeId node_limit_;
   Profile sum_;
   tsl::robin_pg_map<uint64_t, size_t> folded_by_edge_;
+  bool lacks_cpu_ = false;
   uint64_t folded_calls_ = 0;
 };
 

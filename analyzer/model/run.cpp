@@ -11,6 +11,7 @@ void add_totals(Test& test, const Profile& profile, const Thread& thread) {
     if (profile.functions[function].kind == Function::Kind::kFolded) return;
     test.calls += stats.count;
     test.overhead += std::min(stats.overhead, self);
+    test.cpu += stats.cpu(self);
   };
   const std::vector<uint64_t> self = thread.tree.self_times();
   for (NodeId id = 1; id < self.size(); ++id) add(thread.tree[id].function, thread.tree[id].stats, self[id]);
@@ -34,13 +35,20 @@ std::string_view ending_name(Process::Ending ending) {
   return kNames.at(static_cast<size_t>(ending));
 }
 
+uint64_t Test::wait() const {
+  uint64_t sum = 0;
+  for (const Holdup& holdup : holdups) sum += holdup.duration;
+  return sum;
+}
+
 bool has_parent_among(const Process& process, const std::vector<Process>& processes) {
   return process.parent_pid != 0 &&
          std::ranges::find(processes, process.parent_pid, &Process::pid) != processes.end();
 }
 
 void add_up_calls(Test& test, const Profile& profile) {
-  test.calls = test.traced = test.overhead = 0;
+  test.calls = test.traced = test.overhead = test.cpu = 0;
+  test.measures_cpu = profile.measures_cpu;
   for (const Thread& thread : profile.threads) add_totals(test, profile, thread);
 }
 
@@ -48,6 +56,8 @@ void describe_test(Test& test, const Profile& profile, std::span<const FunctionI
   add_up_calls(test, profile);
   test.processes = profile.processes;
   test.notes = profile.notes;
+  test.holdups = profile.holdups;
+  for (Holdup& holdup : test.holdups) holdup.function = run_functions[holdup.function];
   test.open_stacks.clear();
   for (const Thread& thread : profile.threads) {
     if (thread.open_stack.empty() || !was_interrupted(profile.processes[thread.process])) continue;

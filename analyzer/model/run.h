@@ -40,10 +40,15 @@ struct Test {
   uint64_t calls = 0;
   uint64_t traced = 0;    // Time inside traced calls, summed over threads.
   uint64_t overhead = 0;  // The tracer's estimated part of `traced`.
+  uint64_t cpu = 0;       // The part of `traced` that the program had a processor for.
+  bool measures_cpu = false;
+  std::vector<Holdup> holdups;  // Longest first. Functions are those of Run::profile.
   std::vector<Process> processes;
   std::vector<OpenStack> open_stacks;  // The thread that was active last comes first.
   Notes notes;                         // With the cause, where there is no trace.
 
+  // How long it was held up. Threads that wait side by side count once, and idle ones not at all.
+  uint64_t wait() const;
   bool has_trace() const { return calls != 0 || traced != 0; }
   // Its binary's histograms hold its calls too, so a sum leaves its own out.
   bool borrows_latencies() const { return !case_of.empty(); }
@@ -77,7 +82,7 @@ struct Run {
 
 bool has_parent_among(const Process& process, const std::vector<Process>& processes);
 
-// Fills in the calls, traced time and overhead of `test`.
+// Fills in the calls and the times of `test`.
 void add_up_calls(Test& test, const Profile& profile);
 // Fills in all that `test` takes from its profile, whose function i is run_functions[i] in the run.
 void describe_test(Test& test, const Profile& profile, std::span<const FunctionId> run_functions);

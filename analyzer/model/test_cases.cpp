@@ -18,7 +18,9 @@ uint64_t end_of(const Span& span) { return span.start + span.duration; }
 // One case's profile as it is filled, with ids of its own.
 class CaseBuilder {
  public:
-  CaseBuilder(const Profile& whole, FunctionId span) : whole_(&whole), result_{whole.functions[span].name} {}
+  CaseBuilder(const Profile& whole, FunctionId span) : whole_(&whole), result_{whole.functions[span].name} {
+    result_.profile.measures_cpu = whole.measures_cpu;
+  }
 
   FunctionId function(FunctionId in_whole) {
     const FunctionId id = result_.profile.functions.intern(whole_->functions.ref(in_whole));
@@ -42,11 +44,26 @@ class CaseBuilder {
     return threads.back();
   }
 
-  // A forked child is inside the span too, at the same time, so this is the longest and not the sum.
-  void ran_for(uint64_t duration) { result_.duration = std::max(result_.duration, duration); }
+  // Other threads and forked children are inside the span too, but only the one that began it lives as long.
+  void ran_for(const CallStats& span) {
+    uint64_t& longest = span.count != 0 ? result_.duration : longest_elsewhere_;
+    longest = std::max(longest, span.total);
+  }
+
+  void add(Holdup holdup) {
+    result_.profile.holdups.emplace_back(holdup).function = function(holdup.function);
+  }
+
+  void add(FoldedCalls calls, Thread& part) {
+    calls.caller = function(calls.caller);
+    calls.callee = function(calls.callee);
+    calls.test_case.reset();
+    part.folded.push_back(calls);
+  }
 
   TestCase finish() && {
     Profile& profile = result_.profile;
+    if (result_.duration == 0) result_.duration = longest_elsewhere_;
     for (const FunctionAccount& row : account_functions(profile)) {
       if (row.timed == 0 || origins_[row.function] >= whole_->latencies.size()) continue;
       for (const Histogram::Bin& bin : whole_->latencies[origins_[row.function]].bins())
@@ -61,6 +78,7 @@ class CaseBuilder {
   TestCase result_;
   std::vector<FunctionId> origins_;
   std::map<uint32_t, uint32_t> processes_;
+  uint64_t longest_elsewhere_ = 0;
   const Thread* last_source_ = nullptr;
 };
 
@@ -88,12 +106,14 @@ class Splitter {
         continue;
       }
       split_tree(thread);
+      split_folded(thread);
       split_timeline(thread);
       split_marks(thread);
       give_open_stack(thread);
       remaining.push_back(std::move(thread));
     }
     whole_.threads = std::move(remaining);
+    split_holdups();
     std::vector<TestCase> cases;
     for (CaseBuilder& builder : cases_) cases.push_back(std::move(builder).finish());
     std::erase_if(cases, [](const TestCase& nested) { return nested.profile.threads.empty(); });
@@ -110,6 +130,12 @@ class Splitter {
           taken_until = end_of(span);
         }
     }
+    // Another thread's span of a case lies within that of the thread that began it.
+    for (auto& [pid, spans] : spans_by_pid_)
+      for (auto outer = spans.begin(); outer != spans.end(); ++outer)
+        for (auto inner = std::next(outer); inner != spans.end() && inner->first < end_of(outer->second) &&
+                                            inner->second.function == outer->second.function;)
+          inner = spans.erase(inner);
   }
 
   CaseId case_during(uint32_t pid, uint64_t start, uint64_t end) const {
@@ -141,11 +167,7 @@ class Splitter {
     for (NodeId id = 1; id < thread.tree.size(); ++id)
       part.tree[part.tree.child(thread.tree[id].parent, to.function(thread.tree[id].function))].stats =
           thread.tree[id].stats;
-    for (FoldedCalls calls : thread.folded) {
-      calls.caller = to.function(calls.caller);
-      calls.callee = to.function(calls.callee);
-      part.folded.push_back(calls);
-    }
+    for (const FoldedCalls& calls : thread.folded) to.add(calls, part);
     for (const Span& span : thread.timeline) part.timeline.push_back(to.span(span));
     for (const Span& span : thread.open_stack) part.open_stack.push_back(to.span(span));
     part.marks = thread.marks;
@@ -184,10 +206,30 @@ class Splitter {
       NodeId parent = places[node.parent];
       if (!inside_case) {
         parent = move_callers_time(thread.tree, parent, node.stats.total, owner, part);
-        owner.ran_for(node.stats.total);
+        owner.ran_for(node.stats);
       }
       places[id] = part.child(parent, owner.function(node.function));
       part[places[id]].stats = node.stats;
+    }
+  }
+
+  void split_folded(Thread& thread) {
+    for (const FoldedCalls& calls : std::exchange(thread.folded, {})) {
+      const CaseId owner = calls.test_case ? case_of_function_[*calls.test_case] : kNoCase;
+      if (owner == kNoCase)
+        thread.folded.push_back(calls);
+      else
+        cases_[owner].add(calls, cases_[owner].part_of(thread));
+    }
+  }
+
+  void split_holdups() {
+    for (const Holdup& holdup : std::exchange(whole_.holdups, {})) {
+      const uint64_t middle = holdup.start + holdup.duration / 2;
+      if (const CaseId owner = case_during(holdup.pid, middle, middle); owner != kNoCase)
+        cases_[owner].add(holdup);
+      else
+        whole_.holdups.push_back(holdup);
     }
   }
 

@@ -3,6 +3,7 @@
 #include <simdjson.h>
 
 #include <array>
+#include <tuple>
 
 #include "formats/report.h"
 #include "support/error.h"
@@ -57,13 +58,14 @@ void for_each(element object, std::string_view key, Visit visit) {
   for (const element item : member<array>(object, key)) visit(item);
 }
 
-template <size_t kCount>
+// Those past the first `kNeeded` are zero where an earlier release did not write them.
+template <size_t kCount, size_t kNeeded = kCount>
 std::array<uint64_t, kCount> numbers(element row) {
   std::array<uint64_t, kCount> values{};
   size_t count = 0;
   for (const element item : array(row))
     if (count < kCount) values[count++] = item;
-  require(count == kCount, "a row of numbers is too short");
+  require(count >= kNeeded, "a row of numbers is too short");
   return values;
 }
 
@@ -130,7 +132,10 @@ FunctionId add_function(element stored, Profile& profile) {
 
 template <size_t kCount>
 CallStats stats_in(const std::array<uint64_t, kCount>& row) {
-  return {row[2], row[3], row[4], row[5], row[6], row[7] > row[8] ? UINT64_MAX : row[7], row[8]};
+  CallStats stats = {row[2], row[3], row[4], row[5], row[6], row[7] > row[8] ? UINT64_MAX : row[7], row[8]};
+  std::tie(stats.off_cpu, stats.wait, stats.guessed) =
+      std::tie(row[kCount - 3], row[kCount - 2], row[kCount - 1]);
+  return stats;
 }
 
 std::vector<Span> read_spans(element thread, std::string_view key, const std::vector<FunctionId>& functions) {
@@ -153,12 +158,12 @@ Thread read_thread(element stored, const std::vector<FunctionId>& functions) {
                    .open_stack = read_spans(stored, "open_stack", functions)};
   std::vector<NodeId> nodes = {CallTree::kRoot};
   for (const element node : member<array>(stored, "nodes")) {
-    const auto row = numbers<9>(node);
+    const auto row = numbers<12, 9>(node);
     nodes.push_back(thread.tree.child(look_up(nodes, row[0]), look_up(functions, row[1])));
     thread.tree[nodes.back()].stats += stats_in(row);
   }
   for_each(stored, "folded", [&](element calls) {
-    const auto row = numbers<11>(calls);
+    const auto row = numbers<14, 11>(calls);
     thread.folded.push_back(
         {look_up(functions, row[0]), look_up(functions, row[1]), stats_in(row), row[9], row[10]});
   });
@@ -178,6 +183,12 @@ TestProfile read_test(element root) {
     profile.threads.push_back(read_thread(thread, functions));
     require(profile.threads.back().process < profile.processes.size(), "a thread has no process");
   }
+  profile.measures_cpu = root["holdups"].error() == simdjson::SUCCESS;
+  for_each(root, "holdups", [&](element holdup) {
+    profile.holdups.push_back({.duration = number(holdup, "wait_ns"),
+                               .function = look_up(functions, number(holdup, "function")),
+                               .kind = named(text(holdup, "kind"), WaitKind::kIo, wait_name)});
+  });
   return {read_verdict(member<element>(root, "test")), std::move(profile)};
 }
 

@@ -10,6 +10,7 @@
 #include "read/recording/contents.h"
 #include "read/recording/site_names.h"
 #include "read/recording/threads.h"
+#include "read/recording/time_base.h"
 #include "support/error.h"
 #include "support/file_lock.h"
 #include "support/mapped_file.h"
@@ -48,6 +49,8 @@ void set_ending(Process& process, const Contents& contents, bool is_live, const 
     process.end = std::max(process.end, monotonic_now());
   } else {
     process.ending = Process::Ending::kAbrupt;
+    for (const auto& [offset, lane] : contents.lanes)
+      process.end = std::max(process.end, lane.lane.sighting.at_ns);
     process.end = time_of_death(process, runner);
   }
 }

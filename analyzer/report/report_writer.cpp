@@ -74,6 +74,7 @@ void ReportWriter::add(RunBuilder::Position position, Test test, Profile profile
   const fs::path folder = folder_.path() / test.directory;
   std::error_code reported_by_the_first_file;
   fs::create_directory(folder, reported_by_the_first_file);
+  profile.holdups = add_up(std::move(profile.holdups));
   limit_timelines(profile, timeline_share(test, tests));
   std::vector<FunctionAccount> rows = account_functions(profile);
   write_file(folder / names::kProfile, [&](Output& out) { write_profile_json(test, profile, out); });

@@ -15,6 +15,7 @@ namespace {
 
 constexpr size_t kSlowestTests = 3;
 constexpr size_t kHottestFunctions = 5;
+constexpr size_t kLongestWaits = 4;
 constexpr size_t kMostStops = 10;
 constexpr size_t kStacksPerStop = 3;
 constexpr size_t kMostNotes = 4;
@@ -65,13 +66,13 @@ std::string names_of(const std::vector<const Test*>& tests, const ViewOptions& v
 }
 
 std::string headline(const Run& run) {
-  uint64_t cases = 0, failed = 0, duration = 0, calls = 0, traced = 0, overhead = 0;
+  uint64_t cases = 0, failed = 0, duration = 0, calls = 0, cpu = 0, overhead = 0;
   for (const Test& test : run.tests) {
     cases += test.case_of.empty() ? 0 : 1;
     failed += test.case_of.empty() && test.status == TestStatus::kFailed ? 1 : 0;
     duration += test.duration;
     calls += test.calls;
-    traced += test.traced;
+    cpu += test.cpu;
     overhead += test.overhead;
   }
   std::string line = "xraykit: " + counted(run.tests.size() - cases, "test");
@@ -80,8 +81,21 @@ std::string headline(const Run& run) {
   if (duration != 0) line += ", " + human_duration(duration);
   line += (run.profile.notes.counts_are_lower_bounds() ? ", at least " : ", ") + counted(calls, "call");
   if (overhead != 0)
-    line += fmt::format("; the tracer's estimated share of traced time is {}", share(overhead, traced));
+    line += fmt::format("; the tracer's estimated share of {} time is {}",
+                        run.profile.measures_cpu ? "CPU" : "traced", share(overhead, overhead + cpu));
   return line + "\n";
+}
+
+std::string tracer_share(const Test& test) { return share(test.overhead, test.overhead + test.cpu); }
+
+// What made up at least a fifth of the time that is known. Some of a test's time is in no traced call.
+std::string how_it_spent_its_time(const Test& test) {
+  if (!test.measures_cpu) return "";
+  const uint64_t busy = test.cpu + test.overhead, waited = test.wait();
+  std::vector<std::string> parts;
+  if (busy * 4 > waited) parts.push_back("computed " + human_duration(test.cpu));
+  if (waited * 4 > busy) parts.push_back("waited " + human_duration(waited));
+  return fmt::format("{}", fmt::join(parts, " and "));
 }
 
 std::string slowest_tests(const Run& run, const ViewOptions& view) {
@@ -95,9 +109,10 @@ std::string slowest_tests(const Run& run, const ViewOptions& view) {
     std::vector<std::string> remarks;
     if (test->timed_out || test->status == TestStatus::kFailed)
       remarks.emplace_back(test->timed_out ? "timed out" : "failed");
+    if (const std::string spent = how_it_spent_its_time(*test); !spent.empty()) remarks.push_back(spent);
     if (test->calls != 0) remarks.push_back(counted(test->calls, "call"));
-    if (test->overhead * 10 > test->traced)
-      remarks.push_back(share(test->overhead, test->traced) + " tracer");
+    if (test->overhead * 10 > std::max(test->overhead + test->cpu, test->wait()))
+      remarks.push_back(tracer_share(*test) + " tracer");
     table.rows.push_back({human_duration(test->duration), display_text(test->name, view),
                           fmt::format("{}", fmt::join(remarks, ", "))});
   }
@@ -109,21 +124,49 @@ std::string hottest_functions(Profile hot, const ViewOptions& view) {
   std::vector<FunctionAccount> rows = account_functions(hot);
   sort_hottest_first(rows, hot.functions);
   uint64_t whole = 0;
-  for (const FunctionAccount& row : rows) whole += row.net_self;
+  for (const FunctionAccount& row : rows) whole += row.cpu;
   std::erase_if(rows, [&](const FunctionAccount& row) {
-    return hot.functions[row.function].kind == Function::Kind::kTestCase;
+    return hot.functions[row.function].kind == Function::Kind::kTestCase ||
+           (hot.measures_cpu && row.cpu == 0);
   });
   rows.resize(std::min(rows.size(), kHottestFunctions));
   Table table = {
-      .title = fmt::format("Hottest functions, by net self time{}{}",
+      .title = fmt::format("Hottest functions, by {} time{}{}", hot.measures_cpu ? "CPU" : "net self",
                            view.unfold ? "" : " with their library calls",
                            std::ranges::any_of(rows, &FunctionAccount::estimated) ? " (~ is estimated)" : ""),
       .figures = 3};
   for (const FunctionAccount& row : rows) {
     const Function& function = hot.functions[row.function];
-    table.rows.push_back({(row.estimated ? "~" : "") + human_duration(row.net_self),
-                          share(row.net_self, whole), human_count(row.count) + "x",
-                          display_name(function, view), display_location(function, view)});
+    table.rows.push_back({(row.estimated ? "~" : "") + human_duration(row.cpu), share(row.cpu, whole),
+                          human_count(row.count) + "x", display_name(function, view),
+                          display_location(function, view)});
+  }
+  return table.text();
+}
+
+std::string longest_waits(const Run& run, const ViewOptions& view) {
+  std::vector<Holdup> all;
+  std::map<std::pair<FunctionId, WaitKind>, std::vector<std::pair<uint64_t, const Test*>>> held_up;
+  uint64_t duration = 0;
+  for (const Test& test : run.tests) {
+    duration += test.duration;
+    all.insert(all.end(), test.holdups.begin(), test.holdups.end());
+    for (const Holdup& holdup : test.holdups)
+      held_up[{holdup.function, holdup.kind}].emplace_back(holdup.duration, &test);
+  }
+  constexpr uint64_t kShortestWorthALine = 1'000'000;
+  Table table = {.title = "Waits that held tests up", .figures = 2};
+  for (const Holdup& holdup : add_up(std::move(all))) {
+    if (table.rows.size() == kLongestWaits || holdup.duration < std::max(kShortestWorthALine, duration / 100))
+      break;
+    const auto& tests = held_up[{holdup.function, holdup.kind}];
+    const Test& worst = *std::ranges::max(tests, {}, [](const auto& test) { return test.first; }).second;
+    const Function& function = run.profile.functions[holdup.function];
+    table.rows.push_back(
+        {human_duration(holdup.duration), share(holdup.duration, std::max(duration, holdup.duration)),
+         std::string(wait_name(holdup.kind)), display_name(function, view), display_location(function, view),
+         fmt::format("in {}{}", display_text(worst.name, view),
+                     tests.size() > 1 ? " and " + human_count(tests.size() - 1) + " more" : "")});
   }
   return table.text();
 }
@@ -155,9 +198,8 @@ bool only_children_stopped(const Test& test) {
 
 std::string how_it_ended(const Test& test) {
   if (test.timed_out)
-    return test.overhead == 0
-               ? "timed out"
-               : fmt::format("timed out (tracer's share {})", share(test.overhead, test.traced));
+    return test.overhead == 0 ? "timed out"
+                              : fmt::format("timed out (tracer's share {})", tracer_share(test));
   const bool running = test.processes[test.open_stacks.front().process].ending == Process::Ending::kRunning;
   return fmt::format("{}{}", only_children_stopped(test) ? "had a child that " : "",
                      running ? "is still running" : "stopped");
@@ -187,8 +229,9 @@ std::string untraced_tests(const Run& run, const ViewOptions& view) {
 }
 
 bool is_routine(const Note& note) {
-  constexpr std::string_view kRoutine[] = {"timeline_",      "sampled_calls", "unfinished_calls",
-                                           "merged_threads", "cases_split",   "budget_"};
+  constexpr std::string_view kRoutine[] = {"timeline_",        "sampled_calls",  "estimated_paths",
+                                           "unfinished_calls", "merged_threads", "cases_split",
+                                           "budget_"};
   return !note.lower_bound &&
          std::ranges::any_of(kRoutine, [&](std::string_view key) { return note.key.starts_with(key); });
 }
@@ -222,8 +265,8 @@ std::string build_time(const Run& run, const ViewOptions& view) {
 
 std::string summarise(const Run& run, const Profile& folded, const ViewOptions& view) {
   return headline(run) + slowest_tests(run, view) +
-         hottest_functions(view.unfold ? run.profile : folded, view) + stops(run, view) +
-         untraced_tests(run, view) + notes(run) + build_time(run, view);
+         hottest_functions(view.unfold ? run.profile : folded, view) + longest_waits(run, view) +
+         stops(run, view) + untraced_tests(run, view) + notes(run) + build_time(run, view);
 }
 
 }  // namespace xraykit

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "model/holdups.h"
 #include "read/input.h"
 #include "support/error.h"
 
@@ -59,6 +60,7 @@ Profile read_test_trace(const TestRun& test, const fs::path& instrumentation_map
   Profile found = load_profile(
       paths, {.instr_maps = {instrumentation_map}, .runner = test.timing, .keep_going = true}, symbolizer);
   found.convert_to_nanoseconds();
+  find_holdups(found);
   const bool explained = !found.notes.all().empty();
   profile.append(std::move(found));
   if (has_calls(profile) || explained || test.status == TestStatus::kSkipped) return profile;

@@ -20,6 +20,10 @@ void write_row(const Profile& profile, const FunctionAccount& row, Output& out) 
   write_time(R"(,"self_ns":)", row.self);
   write_time(R"(,"net_self_ns":)", row.net_self);
   write_time(R"(,"net_total_ns":)", row.net_total);
+  if (profile.measures_cpu) {
+    write_time(R"(,"cpu_ns":)", row.cpu);
+    write_time(R"(,"wait_ns":)", row.wait);
+  }
   write_time(R"(,"min_ns":)", row.min);
   write_time(R"(,"p50_ns":)", row.p50);
   write_time(R"(,"p90_ns":)", row.p90);

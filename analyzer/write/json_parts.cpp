@@ -75,6 +75,18 @@ std::string test_json(const Test& test, const FunctionTable& run_functions) {
   value["calls"] = test.calls;
   value["traced_ns"] = test.traced;
   value["overhead_ns"] = test.overhead;
+  if (test.measures_cpu) {
+    value["cpu_ns"] = test.cpu;
+    value["wait_ns"] = test.wait();
+    value["waits"] = array_of(test.holdups, [&](const Holdup& holdup) {
+      const Function& function = run_functions[holdup.function];
+      return Json{{"kind", wait_name(holdup.kind)},
+                  {"wait_ns", holdup.duration},
+                  {"function", function.name},
+                  {"file", function.file},
+                  {"line", function.line}};
+    });
+  }
   value["processes"] = array_of(test.processes, process_value);
   value["open_stacks"] = array_of(
       test.open_stacks, [&](const OpenStack& stack) { return open_stack_value(stack, test, run_functions); });
@@ -104,7 +116,7 @@ void write_member(Output& out, std::string_view key, uint64_t number) {
 }
 
 void write_numbers(Output& out, std::initializer_list<uint64_t> numbers) {
-  constexpr size_t kMostNumbers = 12;
+  constexpr size_t kMostNumbers = 14;
   if (numbers.size() > kMostNumbers) throw std::logic_error("too many numbers for one row");
   std::array<char, kMostNumbers*(kLongestNumber + 1) + 1> row;
   char* end = row.data();

@@ -37,14 +37,16 @@ void write_calls(const Thread& thread, Output& out) {
   out.write(",\n\"nodes\":");
   write_array(out, std::views::iota(NodeId{1}, thread.tree.size()), [&](NodeId id) {
     const auto& [parent, function, stats] = thread.tree[id];
-    write_numbers(out, {parent, function, stats.count, stats.timed, stats.unfinished, stats.total,
-                        stats.overhead, stored_min(stats), stats.max});
+    write_numbers(out,
+                  {parent, function, stats.count, stats.timed, stats.unfinished, stats.total, stats.overhead,
+                   stored_min(stats), stats.max, stats.off_cpu, stats.wait, stats.guessed});
   });
   out.write(",\n\"folded\":");
   write_array(out, thread.folded, [&](const FoldedCalls& calls) {
     const CallStats& stats = calls.stats;
     write_numbers(out, {calls.caller, calls.callee, stats.count, stats.timed, stats.unfinished, stats.total,
-                        stats.overhead, stored_min(stats), stats.max, calls.self, calls.outermost_total});
+                        stats.overhead, stored_min(stats), stats.max, calls.self, calls.outermost_total,
+                        stats.off_cpu, stats.wait, stats.guessed});
   });
 }
 
@@ -78,6 +80,15 @@ void write_profile_json(const Test& test, const Profile& profile, Output& out) {
       notes_json(profile.notes), processes_json(profile.processes));
   write_array(out, std::views::iota(FunctionId{0}, static_cast<FunctionId>(profile.functions.size())),
               [&](FunctionId id) { write_function(profile, id, out); });
+  if (profile.measures_cpu) {
+    out.write(",\n\"holdups\":");
+    write_array(out, profile.holdups, [&](const Holdup& holdup) {
+      write_member(out, R"({"function":)", holdup.function);
+      write_member(out, R"(,"kind":)", wait_name(holdup.kind));
+      write_member(out, R"(,"wait_ns":)", holdup.duration);
+      out.write("}");
+    });
+  }
   out.write(",\n\"threads\":");
   write_array(out, profile.threads, [&](const Thread& thread) { write_thread(thread, out); });
   out.write("}\n");

@@ -1,12 +1,15 @@
 // The process's one clock: the CPU's counter where that is steady, else CLOCK_MONOTONIC.
 #pragma once
 
+#include <ctime>
+
 #include "runtime/base/system.h"
 
 namespace xraykit::runtime {
 
-uint64_t monotonic_nanoseconds();
-uint64_t unix_nanoseconds();
+uint64_t read_clock(clockid_t clock);  // In nanoseconds; zero if there is no such clock.
+inline uint64_t monotonic_nanoseconds() { return read_clock(CLOCK_MONOTONIC); }
+inline uint64_t unix_nanoseconds() { return read_clock(CLOCK_REALTIME); }
 
 class Clock {
  public:
@@ -32,25 +35,15 @@ class Clock {
   uint64_t ticks_per_second() const;
   uint64_t ticks_in(uint64_t nanoseconds) const;
 
-  // The kernel's coarse clock, as seconds and nanoseconds, which costs a hook two loads and no call.
-  // Where it could not be found, the words never change and the step is zero.
-  const volatile uint64_t* coarse_words() const { return coarse_; }
-  uint64_t coarse_step_nanoseconds() const { return coarse_step_ns_; }
-  // Nanoseconds alone would repeat after a sleep of whole seconds.
-  uint64_t coarse_tick() const { return coarse_[0] + coarse_[1]; }
-
  private:
   struct Moment {
     uint64_t ticks, nanoseconds;
   };
 
   Moment read_both() const;
-  void find_coarse_words();
 
   bool has_counter_;
   uint64_t origin_, origin_ns_;
-  const volatile uint64_t* coarse_;
-  uint64_t coarse_step_ns_;
 };
 
 extern Clock g_clock;

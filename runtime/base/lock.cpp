@@ -1,5 +1,7 @@
 #include "runtime/base/lock.h"
 
+#include <linux/futex.h>
+
 #include <csignal>
 
 #include "runtime/base/memory.h"
@@ -7,7 +9,12 @@
 namespace xraykit::runtime {
 namespace {
 
-uintptr_t* g_holder;
+struct Lock {
+  enum : uint32_t { kFree, kHeld, kContended } state;
+  uintptr_t holder;
+};
+
+Lock* g_lock;
 
 constexpr uint64_t bit(int signal) { return uint64_t{1} << (signal - 1); }
 
@@ -31,22 +38,28 @@ SignalsHeld::SignalsHeld() {
 SignalsHeld::~SignalsHeld() { sys(SYS_rt_sigprocmask, SIG_SETMASK, &previous_, nullptr, sizeof previous_); }
 
 bool Locked::create() {
-  g_holder = static_cast<uintptr_t*>(map_wiped_on_fork(sizeof *g_holder));
-  return g_holder != nullptr;
+  g_lock = static_cast<Lock*>(map_wiped_on_fork(sizeof(Lock)));
+  return g_lock != nullptr;
 }
 
-void Locked::reset() { *g_holder = 0; }
+void Locked::reset() { *g_lock = {}; }
 
-Locked::Locked() : outermost_(observe(*g_holder) != thread_pointer()) {
+// Waiters sleep until they are woken. Hundreds of them that polled would keep the holder off the processor.
+Locked::Locked() : outermost_(observe(g_lock->holder) != thread_pointer()) {
   if (!outermost_) return;
-  for (uintptr_t free = 0; !__atomic_compare_exchange_n(g_holder, &free, thread_pointer(), false,
-                                                        __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
-       free = 0)
-    sleep_microseconds(1);  // Unlike yielding, this lets a holder of lower priority run.
+  auto free = Lock::kFree;
+  if (!__atomic_compare_exchange_n(&g_lock->state, &free, Lock::kHeld, false, __ATOMIC_ACQUIRE,
+                                   __ATOMIC_RELAXED))
+    while (__atomic_exchange_n(&g_lock->state, Lock::kContended, __ATOMIC_ACQUIRE) != Lock::kFree)
+      sys(SYS_futex, &g_lock->state, FUTEX_WAIT_PRIVATE, Lock::kContended, nullptr);
+  publish(g_lock->holder, thread_pointer());
 }
 
 Locked::~Locked() {
-  if (outermost_) publish(*g_holder, uintptr_t{0});
+  if (!outermost_) return;
+  publish(g_lock->holder, uintptr_t{0});
+  if (__atomic_exchange_n(&g_lock->state, Lock::kFree, __ATOMIC_RELEASE) == Lock::kContended)
+    sys(SYS_futex, &g_lock->state, FUTEX_WAKE_PRIVATE, 1);
 }
 
 }  // namespace xraykit::runtime

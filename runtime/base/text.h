@@ -98,9 +98,9 @@ constexpr std::string_view take_field(std::string_view& text, char separator) {
   return field;
 }
 
-constexpr uint64_t parse_hex(std::string_view digits) {
+constexpr uint64_t parse_digits(std::string_view digits, unsigned base) {
   uint64_t value = 0;
-  for (const char c : digits) value = value * 16 + static_cast<uint64_t>(c <= '9' ? c - '0' : c - 'a' + 10);
+  for (const char c : digits) value = value * base + static_cast<uint64_t>(c <= '9' ? c - '0' : c - 'a' + 10);
   return value;
 }
 

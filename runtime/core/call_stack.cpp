@@ -8,7 +8,7 @@
 namespace xraykit::runtime {
 namespace {
 
-constexpr size_t kFirstFrames = 63;
+constexpr size_t kFirstFrames = 16;
 // Off the thread's own stack nothing says where a stack ends, so distance decides: closer than kNear is the
 // same stack, and further than kFar another one.
 constexpr uintptr_t kNear = 4 << 10, kFar = 32 << 10;
@@ -169,6 +169,7 @@ bool start_stack(Thread& thread) {
   if (thread.frames == nullptr) {
     Frame* frames = thread.sink->allocate_frames(thread, kFirstFrames);
     if (frames == nullptr) return false;
+    frames->slot = thread.stack.end;
     thread.frames = thread.top = frames;
     thread.last = frames + kFirstFrames - 1;
     thread.sink->frames_moved(thread);
@@ -182,10 +183,10 @@ bool start_stack(Thread& thread) {
 }
 
 bool grow_stack(Thread& thread) {
-  const SignalsHeld held;
   const size_t count = thread.depth() + 1;
   Frame* frames = thread.sink->allocate_frames(thread, count * 2);
   if (frames == nullptr) return false;
+  const SignalsHeld held;
   __builtin_memcpy(frames, thread.frames, count * sizeof(Frame));
   thread.frames = frames;
   thread.top = frames + count - 1;

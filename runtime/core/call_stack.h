@@ -29,7 +29,7 @@ inline void pop_frame(Thread& thread, Hook hook) {
   Frame& frame = *thread.top;
   if (frame.has(Frame::kFirstOnStack)) thread.floor = UINTPTR_MAX;
   publish(frame.slot, uint64_t{0});
-  frame.state = 0;  // The entry hook counts on it.
+  frame.state = 0;  // The stubs count on it.
   thread.top = &frame - 1;
 }
 
@@ -40,7 +40,7 @@ inline void enter_call(Thread& thread, const Call& call) {
   if (thread.top != thread.last || grow_stack(thread))
     thread.sink->enter(thread, call);
   else if (call.hook != Hook::kResume)
-    thread.sink->lose_call();
+    thread.sink->leave_out(&thread, call.key);
 }
 
 inline bool is_plainly_nested(const Thread& thread, uintptr_t slot) {

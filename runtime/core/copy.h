@@ -9,23 +9,31 @@
 #include "runtime/base/system.h"
 
 // Copies built from different sources must not find each other. Raise it when anything they share changes.
-#define XRAYKIT_COPY_VERSION 1
+#define XRAYKIT_COPY_VERSION 2
 
 namespace xraykit::runtime {
 
 struct Module;
 struct Services;
 
-// Where this copy's sleds are pointed.
+// This copy's hooks, and its room for stubs. A branch reaches only so far, so each module uses its own.
 struct Trampolines {
   void (*entry)();
   void (*entry_with_argument)();
   void (*exit)();
   void (*tail_exit)();
+  void (*fentry)();
+  void (*freturn)();
+  // For stubs: the entry hooks, GCC's exit hook when it is jumped to, and Hook::kSample.
+  void (*stub_entry)();
+  void (*stub_fentry)();
+  void (*stub_return)();
+  void (*stub_sample)();
+  uint8_t *stubs, *stubs_end;
 };
 
 struct Copy {
-  // The hooks read these two, at offsets that hooks_x86_64.cpp checks.
+  // The hooks read these two, at offsets that layout_x86_64.h checks.
   intptr_t thread_offset;  // ThreadKey::offset, once the module is registered.
   const Services* owner;   // Null while the runtime is idle.
 

@@ -11,12 +11,24 @@ namespace xraykit::runtime {
 using formats::recording::Ending;
 
 void on_hook(Hook hook, uintptr_t slot, uint64_t key, uint64_t value) {
+  // A GNU nested function calls the hook between `push %r10` and `pop %r10`. With its key moved past those,
+  // the hooks' fast path never finds it.
+  if (const auto* next = reinterpret_cast<const uint8_t*>(key);
+      hook == Hook::kFentry && next[0] == 0x41 && next[1] == 0x5a) {
+    slot += sizeof(uintptr_t);
+    key += 2;
+  }
   // A compiler's hooks cannot be unpatched, only ignored.
   if (!g_modules.patch_new && !is_sled(hook)) return;
   const Gate gate(slot);
   Thread* thread = gate.thread();
   if (thread == nullptr) {
-    if (Sink* sink = g_process.sink; sink != nullptr && is_entry(hook)) sink->lose_call();
+    if (Sink* sink = g_process.sink; sink != nullptr && is_entry(hook) && !g_process.paused)
+      sink->leave_out(nullptr, key);
+    return;
+  }
+  if (hook == Hook::kSample) {
+    if (thread->top->slot == slot) thread->sink->sample(*thread);
     return;
   }
   const Call call = {hook, return_address_at(slot), slot, key, value};
@@ -40,7 +52,8 @@ void on_event(bool typed, uintptr_t slot, uint64_t type, const char* data, size_
     thread->sink->event(*thread, {typed, type, {data, size}});
 }
 
-void on_import(Import import, uintptr_t slot, uint64_t first_argument, uint64_t second_argument) {
+void on_import(Import import, WaitKind wait, uintptr_t slot, uint64_t first_argument,
+               uint64_t second_argument) {
   constexpr size_t kLongestThreadName = 15;
   const auto* name = reinterpret_cast<const char*>(second_argument);
   switch (import) {
@@ -69,9 +82,15 @@ void on_import(Import import, uintptr_t slot, uint64_t first_argument, uint64_t 
     case Import::kAbort:
       // The last chance to note the time and the thread's name.
       if (const Gate gate(slot); gate.thread() != nullptr) {
-        gate.thread()->sink->tick(*gate.thread());
+        gate.thread()->sink->may_block(*gate.thread(), WaitKind::kNone);
         refresh_own_name(*gate.thread());
       }
+      break;
+    case Import::kBlocking:
+      // Passing the gate would make a log even for a program that has no calls to put in it.
+      if (g_process.sink == nullptr || !g_process.sink->wants_waits()) break;
+      if (const Gate gate(slot); gate.thread() != nullptr)
+        gate.thread()->sink->may_block(*gate.thread(), wait);
       break;
   }
 }

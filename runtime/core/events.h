@@ -10,8 +10,19 @@ void on_hook(Hook hook, uintptr_t slot, uint64_t key, uint64_t value);
 void on_event(bool typed, uintptr_t slot, uint64_t type, const char* data, size_t size);
 
 // A libc or C++ runtime function that an instrumented module is about to call.
-enum class Import : uint32_t { kSetThreadName, kPrctl, kExit, kExec, kUnwind, kBeginCatch, kAbort };
+enum class Import : uint32_t {
+  kSetThreadName,
+  kPrctl,
+  kExit,
+  kExec,
+  kUnwind,
+  kBeginCatch,
+  kAbort,
+  kBlocking
+};
+using formats::recording::WaitKind;
 
-void on_import(Import import, uintptr_t slot, uint64_t first_argument, uint64_t second_argument);
+void on_import(Import import, WaitKind wait, uintptr_t slot, uint64_t first_argument,
+               uint64_t second_argument);
 
 }  // namespace xraykit::runtime

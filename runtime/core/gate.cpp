@@ -12,7 +12,7 @@ constexpr uint32_t kMostInterruptions = 8;
 // signal stack. Anywhere else, it has jumped out and that hook will never finish.
 bool hook_was_abandoned(Thread& thread, uintptr_t position) {
   constexpr uintptr_t kSmallestSignalFrame = 512;
-  const uintptr_t hook = thread.gate;
+  const uintptr_t hook = thread.gate != Thread::kGateOpen ? thread.gate : thread.last_whole_frame()->slot;
   if (thread.owns(position) == thread.owns(hook) ? position + kSmallestSignalFrame < hook : thread.owns(hook))
     return false;
   return !is_on_signal_stack(thread) || thread.signal_stack.holds(hook);
@@ -24,6 +24,7 @@ void join_sink(Thread& thread) {
     thread.paths.clear();
     __builtin_memset(thread.sink_state, 0, sizeof thread.sink_state);
     thread.frames = thread.top = thread.last = nullptr;
+    thread.counters = nullptr;
   }
   thread.parked.clear();
   thread.generation = g_process.generation;
@@ -38,28 +39,30 @@ void join_sink(Thread& thread) {
   if (thread.outer == nullptr) inherit_stack(thread);
 }
 
+void follow_process(Thread& thread, uint32_t epoch) {
+  const SignalsHeld held;
+  thread.epoch = epoch;
+  if (g_process.exec_announced && thread.handle == g_process.exec_caller && process_id() == g_process.pid)
+    note_ending(formats::recording::Ending::kNone);
+  if (thread.sink == nullptr || thread.generation != g_process.generation) join_sink(thread);
+  thread.paused = g_process.paused;
+  thread.tick_word = g_ticks.word;
+  thread.may_go_fast = thread.sink != nullptr && thread.sink->catch_up(thread) && !thread.paused;
+  __atomic_store_n(&thread.bare_counters, thread.may_go_fast ? thread.counters : nullptr, __ATOMIC_SEQ_CST);
+  if (__atomic_load_n(&g_process.epoch, __ATOMIC_SEQ_CST) != epoch) thread.bare_counters = nullptr;
+}
+
 }  // namespace
 
 void catch_up(Thread& thread) {
-  const SignalsHeld held;
   const uint32_t epoch = __atomic_load_n(&g_process.epoch, __ATOMIC_SEQ_CST);
-  const uint64_t tick = g_clock.coarse_tick();
-  bool fast = thread.fast_tick != Thread::kNoFastPath;
-  if (thread.epoch != epoch) {
-    thread.epoch = epoch;
-    if (g_process.exec_announced && thread.handle == g_process.exec_caller && process_id() == g_process.pid)
-      note_ending(formats::recording::Ending::kNone);
-    if (thread.sink == nullptr || thread.generation != g_process.generation) {
-      join_sink(thread);
-      thread.seen_tick = tick;
-    }
-    thread.paused = g_process.paused;
-    fast = thread.sink != nullptr && thread.sink->catch_up(thread) && !thread.paused;
-  }
-  if (thread.seen_tick != tick && thread.sink != nullptr) thread.sink->tick(thread);
-  thread.seen_tick = tick;
+  if (thread.epoch != epoch) follow_process(thread, epoch);
+  if (thread.seen_tick != *thread.tick_word && thread.sink != nullptr) thread.sink->tick(thread);
+  // Read afresh: a tick that came meanwhile found the tracer at work, not the program.
+  thread.seen_tick = *thread.tick_word;
   // Either this store follows a concurrent announcement's and the load sees the new epoch, or that one wins.
-  __atomic_store_n(&thread.fast_tick, fast ? tick : Thread::kNoFastPath, __ATOMIC_SEQ_CST);
+  __atomic_store_n(&thread.fast_tick, thread.may_go_fast ? thread.seen_tick : Thread::kNoFastPath,
+                   __ATOMIC_SEQ_CST);
   if (__atomic_load_n(&g_process.epoch, __ATOMIC_SEQ_CST) != epoch) thread.fast_tick = Thread::kNoFastPath;
 }
 
@@ -77,7 +80,7 @@ void abandon_inner_threads(Thread& thread) {
 Thread* Gate::close_slowly(uintptr_t position) {
   Thread* thread = current_thread();
   if (thread == nullptr || thread->gate == 0) thread = find_or_add_thread();
-  while (thread != nullptr && thread->gate != Thread::kGateOpen) {
+  while (thread != nullptr && thread->is_in_hook()) {
     if (hook_was_abandoned(*thread, position)) {
       const SignalsHeld held;
       abandon_inner_threads(*thread);

@@ -1,13 +1,12 @@
 // The way into a thread's state: closes its gate against signal handlers, and brings it up to date.
 #pragma once
 
-#include "runtime/base/clock.h"
 #include "runtime/core/process.h"
 #include "runtime/core/threads.h"
 
 namespace xraykit::runtime {
 
-// Follows the process's changes and the coarse clock. The gate must be closed.
+// Follows the process's changes and the ticks. The gate must be closed.
 void catch_up(Thread& thread);
 // Drops what signal handlers left open when they jumped out of a hook.
 void abandon_inner_threads(Thread& thread);
@@ -16,14 +15,14 @@ class Gate {
  public:
   // `position` is where on its stack the caller is.
   [[gnu::always_inline]] explicit Gate(uintptr_t position) : thread_(current_thread()) {
-    if (__builtin_expect(thread_ != nullptr && thread_->gate == Thread::kGateOpen, 1)) {
+    if (__builtin_expect(thread_ != nullptr && !thread_->is_in_hook(), 1)) {
       thread_->gate = position;
       compiler_barrier();
     } else if ((thread_ = close_slowly(position)) == nullptr) {
       return;
     }
-    if (__builtin_expect(
-            thread_->epoch != observe(g_process.epoch) || thread_->seen_tick != g_clock.coarse_tick(), 0))
+    if (__builtin_expect(thread_->epoch != observe(g_process.epoch) || thread_->seen_tick != *g_ticks.word,
+                         0))
       catch_up(*thread_);
   }
 

@@ -111,6 +111,8 @@ void register_module(const dl_phdr_info& info, Copy& copy, const Services& owner
   module->bias = info.dlpi_addr;
   module->copy = &copy;
   module->functions = nullptr;
+  module->load = ++g_modules.loads;
+  module->stub_bytes = 0;
   find_ranges(info, *module);
   evict_overlapping(*module, moved);
   announce_change();

@@ -19,6 +19,9 @@ struct Module {
   uint32_t written_generation;                 // The last sink to have stored its name.
   const formats::xray::SledEntry** functions;  // The first sled of each function, once someone has asked.
   uint32_t function_count;
+  uint32_t load;  // Modules::loads, when it was last loaded.
+  uintptr_t exit_stubs[2];
+  uint32_t stub_bytes;  // How much of its room for stubs is taken.
 
   bool has_sleds() const { return copy != nullptr && copy->sleds != copy->sleds_end; }
   bool excludes(uintptr_t address) const;
@@ -30,6 +33,7 @@ struct Modules {
   Module* all[kMost];
   uint32_t count;         // Including 0, which is null in a host that is not instrumented.
   uint32_t replacements;  // How often addresses have passed from one module to another.
+  uint32_t loads;
   bool patch_new;
   bool filter_failed;
 };

@@ -1,5 +1,6 @@
 #include "runtime/core/options.h"
 
+#include "formats/watcher.h"
 #include "runtime/base/memory.h"
 #include "runtime/base/option_words.h"
 
@@ -8,10 +9,11 @@ namespace {
 
 constexpr std::string_view kHelp =
     R"(XRAYKIT_OPTIONS is a list of key=value, split on white space, with quoting:
-  timing=sampled|all  time a sample of the calls of hot, short paths (default), or every call
+  timing=sampled|all  count and sample hot, short functions (default), or time every call
+  timed_calls=N       short calls of a function that are timed before it counts as hot (default 512)
   include=GLOB        record only functions whose qualified name matches; may be repeated
   exclude=GLOB        leave out functions whose qualified name matches; may be repeated
-  max_size=SIZE       limit of one recording (default 128M); call paths get an eighth before they fold
+  max_size=SIZE       limit of one recording (default 128M)
   timeline=N          calls kept on a process's timeline (default 131072)
   max_log_size=SIZE   limit of one XRay log (default 4G)
   arguments=1         record the program's arguments
@@ -20,8 +22,8 @@ constexpr std::string_view kHelp =
 Recording starts with XRAYKIT_DIR=DIR, XRAYKIT_TIME_TRACE_FILE=FILE or XRAY_OPTIONS=xray_mode=MODE.
 )";
 
-constexpr std::string_view kKeys[] = {"timing",       "include",   "exclude", "max_size", "timeline",
-                                      "max_log_size", "arguments", "clock",   "help"};
+constexpr std::string_view kKeys[] = {"timing",       "include",   "exclude", "max_size",    "timeline",
+                                      "max_log_size", "arguments", "clock",   "timed_calls", "help"};
 
 void read_choice(const OptionWord& word, bool& setting, std::string_view no, std::string_view yes) {
   Text<32> expected;
@@ -58,6 +60,8 @@ void apply(Options& options, const OptionWord& word) {
     word.read(options.max_log_size, kSmallestFile, uint64_t{1} << 40);
   else if (word.is("timeline"))
     word.read(options.timeline_spans, 0, uint64_t{1} << 26);
+  else if (word.is("timed_calls"))
+    word.read(options.timed_calls, 1, uint64_t{1} << 30);
   else if (word.is("arguments"))
     word.read(options.record_arguments);
   else if (word.is("help"))
@@ -87,7 +91,9 @@ void Options::read_environment() {
   max_size = uint64_t{128} << 20;
   max_log_size = uint64_t{4} << 30;
   timeline_spans = 1 << 17;
+  timed_calls = 512;  // Timing these costs about as much as the system calls that promote their function.
   analyzer = keep(environment("XRAYKIT_ANALYZER"));
+  watcher = keep(environment(formats::watcher::kVariable));
   search_path = keep(environment("PATH"));
   if (const std::string_view name = environment("XRAYKIT_DIR"); !name.empty()) set_absolute(directory, name);
   if (const std::string_view name = environment("XRAYKIT_TIME_TRACE_FILE"); !name.empty()) {

@@ -13,13 +13,14 @@ struct Options {
   Path directory;
   Path time_trace;
   uint64_t granularity_ns;
-  std::string_view analyzer, search_path;
+  std::string_view analyzer, search_path, watcher;
   bool time_all;
   bool use_counter;
   bool record_arguments;
   uint64_t max_size;
   uint64_t max_log_size;
   uint64_t timeline_spans;
+  uint64_t timed_calls;
   const char* filters[kMostFilters];  // As the analyzer takes them: "--exclude=std::*".
   size_t filter_count;
 

@@ -169,11 +169,20 @@ uintptr_t function_address(Module& module, uint32_t id) {
   return has_function(module, id) ? function_of(module.functions[id - 1]) : 0;
 }
 
+uintptr_t end_of_last_sled(Module& module, uintptr_t key) {
+  const uint32_t id = id_in_sled(key) & ((1U << formats::xray::kObjectShift) - 1);
+  return has_function(module, id) ? sled_of(module.functions[id] - 1) + kSledSize : 0;
+}
+
+void turn_off_exit_sled(uintptr_t end) {
+  patch_exit_sled(reinterpret_cast<uint8_t*>(end - kSledSize), 0, nullptr, Patch::kOff);
+}
+
 bool follows_sled(uintptr_t return_address) {
   const auto* sled = reinterpret_cast<const uint8_t*>(return_address - kSledSize);
   if (!is_readable(return_address - kSledSize) || !is_readable(return_address - sizeof(uint64_t)))
     return false;
-  return sled[kBranchOffset] == kCall &&
+  return (sled[kBranchOffset] == kCall || sled[kBranchOffset] == kJump) &&
          (sled[0] == kShortJump || sled[0] == kBreakpoint || head(sled[0], sled[1]) == kCallOn);
 }
 

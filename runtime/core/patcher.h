@@ -23,6 +23,11 @@ bool patch_all(Patch patch);
 uint32_t function_count(Module& module);
 uintptr_t function_address(Module& module, uint32_t id);  // Zero for an id that is not there.
 
+// Where the last sled ends of the function whose entry sled ends at `key`; zero if that is not known.
+uintptr_t end_of_last_sled(Module& module, uintptr_t key);
+// For the exit sled that ends at `end`, in code that is writable.
+void turn_off_exit_sled(uintptr_t end);
+
 // The XRay id that the patcher left in the sled whose call returns to `return_address`.
 uint32_t id_in_sled(uintptr_t return_address);
 // Whether that is such a call, in code that may since have been unloaded.

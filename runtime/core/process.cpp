@@ -29,8 +29,10 @@ bool start_process() {
 void announce_change() {
   const Locked locked;
   __atomic_add_fetch(&g_process.epoch, 1, __ATOMIC_SEQ_CST);
-  for (Thread* thread = first_thread(); thread != nullptr; thread = thread->next)
+  for (Thread* thread = first_thread(); thread != nullptr; thread = thread->next) {
     __atomic_store_n(&thread->fast_tick, Thread::kNoFastPath, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&thread->bare_counters, nullptr, __ATOMIC_SEQ_CST);
+  }
 }
 
 void set_sink(Sink* sink) {

@@ -19,6 +19,7 @@ enum class Hook : uint32_t {
   kReturn,
   kPortableExit,
   kUnwind,  // The call was left without its exit hook running.
+  kSample,  // A stub has counted a call and pushed its frame, and it is that function's turn to be timed.
 };
 
 constexpr bool is_entry(Hook hook) { return hook <= Hook::kResume; }
@@ -56,20 +57,26 @@ class Sink {
   virtual void leave_unknown(Thread&, const Call&) {}
   // What `enter` takes to put this frame back; zero if the sink cannot resume a call.
   virtual uint64_t key_of(Thread&, const Frame&) { return 0; }
-  // Either may be skipped while nothing else happens on the thread. They return whether the fast path may
-  // run.
+  // Both come just before the thread's next event. The first returns whether the fast paths may run.
   virtual bool catch_up(Thread&) { return false; }
   virtual void tick(Thread&) {}
+  // For the top frame.
+  virtual void sample(Thread&) {}
+  // The top frame is about to call a function that may block.
+  virtual void may_block(Thread&, formats::recording::WaitKind) {}
   virtual void mark(Thread&, std::string_view) {}
   virtual void event(Thread&, const Event&) {}
   virtual void thread_ended(Thread&) {}
   // For a signal handler's Thread, each time a handler starts on it.
   virtual void interrupting(Thread&) {}
+  virtual bool wants_waits() const { return false; }
   // Whether test cases are roots of the tree, which catch_up follows, rather than spans like any other.
   virtual bool roots_test_cases() const { return false; }
 
   // Calls from any thread.
-  virtual void lose_call() {}
+  // For a call that cannot have a frame, for lack of room. `thread` is null if it has no place in the sink.
+  virtual void leave_out(Thread*, uint64_t /*key*/) {}
+  virtual void test_case_changed() {}
   virtual void name_thread(Thread&, std::string_view) {}
   // In a forked child, before its first event. Nothing of the parent's files is mapped any more.
   virtual void forked() {}

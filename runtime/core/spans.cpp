@@ -1,5 +1,6 @@
 #include "runtime/core/spans.h"
 
+#include "runtime/base/clock.h"
 #include "runtime/base/text.h"
 #include "runtime/core/call_stack.h"
 #include "runtime/core/gate.h"
@@ -67,9 +68,11 @@ bool sink_roots_test_cases() { return g_process.sink != nullptr && g_process.sin
 void set_test_case(const SpanName* name, uintptr_t position) {
   {
     const Locked locked;
+    if (g_process.test_case != 0) SpanName::of(g_process.test_case).ended_at = g_clock.now();
     g_process.test_case = name != nullptr ? name->key() : 0;
     g_process.test_case_tid = thread_id();
     g_process.test_case_count += name != nullptr;
+    g_process.sink->test_case_changed();
     announce_change();
   }
   const Gate catches_up(position);

@@ -15,6 +15,7 @@ struct SpanName {
   bool is_case;
   uint32_t written_generation;  // The last sink to have stored the text.
   SpanName* next_in_bucket;
+  uint64_t ended_at;  // For a test case, when it last did.
 
   uint64_t key() const { return kKeyTag | number; }
   static bool is_key(uint64_t key) { return (key & kKeyTag) != 0; }

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 
-#include "runtime/base/clock.h"
 #include "runtime/base/text.h"
 #include "runtime/core/call_stack.h"
 #include "runtime/core/gate.h"
@@ -84,7 +83,7 @@ Thread* allocate_thread() {
     registry.spare_end = slab + kThreadsPerSlab;
   }
   Thread* thread = registry.spare++;
-  thread->coarse_clock = g_clock.coarse_words();
+  thread->tick_word = g_ticks.word;
   thread->next = registry.all;
   publish(registry.all, thread);
   ++registry.count;
@@ -120,6 +119,7 @@ void take_identity(Thread& thread, uint32_t tid, Range stack) {
   thread.sink = nullptr;
   thread.epoch = g_process.epoch - 1;
   thread.fast_tick = Thread::kNoFastPath;
+  thread.bare_counters = nullptr;
   thread.gate = Thread::kGateOpen;
   if (thread.inner != nullptr) take_identity(*thread.inner, tid, stack);
 }
@@ -193,6 +193,8 @@ Thread* add_shadow_thread(const Thread& model) {
   if (thread != nullptr) take_identity(*thread, model.tid, model.stack);
   return thread;
 }
+
+size_t thread_count() { return g_registry->count; }
 
 Thread* first_thread() { return observe(g_registry->all); }
 

@@ -24,8 +24,6 @@ inline void report(Hook hook, const void* own_frame, void* function) {
 
 }  // namespace
 
-const Trampolines kTrampolines = {};
-
 extern "C" {
 
 [[gnu::noinline]] void __cyg_profile_func_enter(void* function, void*) {
@@ -37,6 +35,9 @@ extern "C" {
 }
 
 }  // extern "C"
+
+const Trampolines kTrampolines = {.fentry = reinterpret_cast<void (*)()>(__cyg_profile_func_enter),
+                                  .freturn = reinterpret_cast<void (*)()>(__cyg_profile_func_exit)};
 
 }  // namespace xraykit::runtime
 

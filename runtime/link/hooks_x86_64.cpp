@@ -1,60 +1,21 @@
 // The hooks that clang's sleds and GCC's -mfentry calls reach.
 //
 // They run between a caller and its callee, where any register may be live (GCC keeps values even in scratch
-// ones across calls that it can see into), so they are assembly. Each handles only the common case, a call
-// on a known path, and hands anything else, untouched, to on_hook.
+// ones across calls that it can see into), so they are assembly. Each handles only the common case, a timed
+// call on a known path, and hands anything else, untouched, to on_hook. Hot, short functions are taken off
+// these hooks, and get stubs (recorder/stubs_x86_64.cpp).
 #if defined(__x86_64__)
 
-#include "runtime/core/thread.h"
+#include "runtime/core/layout_x86_64.h"
 #include "runtime/link/hooks.h"
 #include "runtime/link/services.h"
 #include "runtime/recorder/paths.h"
 
 namespace xraykit::runtime {
 
-using Paths = decltype(Thread::paths);
-
-#define XRAYKIT_CONSTANT(name, value, expression) \
-  static_assert((expression) == (value));         \
-  asm(".set " #name ", " #value)
-
-XRAYKIT_CONSTANT(COPY_OFFSET, 0, offsetof(Copy, thread_offset));
-XRAYKIT_CONSTANT(COPY_OWNER, 8, offsetof(Copy, owner));
 XRAYKIT_CONSTANT(SERVICE_HOOK, 0, offsetof(Services, hook));
 XRAYKIT_CONSTANT(SERVICE_EVENT, 8, offsetof(Services, event));
-XRAYKIT_CONSTANT(GATE_OPEN, 1, Thread::kGateOpen);
-XRAYKIT_CONSTANT(THREAD_GATE, 0, offsetof(Thread, gate));
-XRAYKIT_CONSTANT(THREAD_TOP, 8, offsetof(Thread, top));
-XRAYKIT_CONSTANT(THREAD_CLOCK, 16, offsetof(Thread, coarse_clock));
-XRAYKIT_CONSTANT(THREAD_TICK, 24, offsetof(Thread, fast_tick));
-XRAYKIT_CONSTANT(THREAD_FLOOR, 32, offsetof(Thread, floor));
-XRAYKIT_CONSTANT(THREAD_LAST, 40, offsetof(Thread, last));
-XRAYKIT_CONSTANT(THREAD_NODES, 48, offsetof(Thread, node_base));
-XRAYKIT_CONSTANT(THREAD_ENTRIES, 56, offsetof(Thread, paths) + offsetof(Paths, entries));
-XRAYKIT_CONSTANT(THREAD_MASK, 64, offsetof(Thread, paths) + offsetof(Paths, mask));
-XRAYKIT_CONSTANT(THREAD_START_CLOCK, 80, offsetof(Thread, start_clock));
-XRAYKIT_CONSTANT(THREAD_STOP_CLOCK, 88, offsetof(Thread, stop_clock));
-XRAYKIT_CONSTANT(MIX_FACTOR, 0x9e3779b97f4a7c15, kMixFactor);
-XRAYKIT_CONSTANT(ENTRY_SHIFT, 4, __builtin_ctz(sizeof(Paths::Entry)));
-XRAYKIT_CONSTANT(ENTRY_KEY, 0, offsetof(Paths::Entry, key));
-XRAYKIT_CONSTANT(ENTRY_NODE, 8, offsetof(Paths::Entry, value.node));
-XRAYKIT_CONSTANT(ENTRY_DISTANCE, 12, offsetof(Paths::Entry, value.distance));
-XRAYKIT_CONSTANT(FRAME_SIZE, 40, sizeof(Frame));
-XRAYKIT_CONSTANT(FRAME_SLOT, 0, offsetof(Frame, slot));
-XRAYKIT_CONSTANT(FRAME_RETURN, 8, offsetof(Frame, return_address));
-XRAYKIT_CONSTANT(FRAME_NODE, 16, offsetof(Frame, node));
-XRAYKIT_CONSTANT(FRAME_CONTEXT, 24, offsetof(Frame, context));
-XRAYKIT_CONSTANT(FRAME_STATE, 32, offsetof(Frame, state));
-XRAYKIT_CONSTANT(FRAME_NOT_PLAIN, 0x340, Frame::kNamedSpan | Frame::kFirstOnStack | Frame::kWatched);
-XRAYKIT_CONSTANT(NODE_CALLS, 0, offsetof(Node, calls));
-XRAYKIT_CONSTANT(NODE_CONTEXT, 8, offsetof(Node, context));
-XRAYKIT_CONSTANT(ONE_CALL, 256, Node::kOneCall);
-XRAYKIT_CONSTANT(SLED_ENTRY, 0, static_cast<int>(Hook::kSledEntry));
-XRAYKIT_CONSTANT(SLED_ENTRY_WITH_ARGUMENT, 1, static_cast<int>(Hook::kSledEntryWithArgument));
-XRAYKIT_CONSTANT(FENTRY, 2, static_cast<int>(Hook::kFentry));
-XRAYKIT_CONSTANT(SLED_EXIT, 6, static_cast<int>(Hook::kSledExit));
-XRAYKIT_CONSTANT(SLED_TAIL_EXIT, 7, static_cast<int>(Hook::kSledTailExit));
-XRAYKIT_CONSTANT(RETURN, 8, static_cast<int>(Hook::kReturn));
+XRAYKIT_CONSTANT(NODE_CONTEXT, 96, offsetof(Node, context));
 
 // In these macros, `slot` is how far above the stack pointer the traced function's return address lies: 8
 // after a call from that function, 0 after a jump. Scratch registers are saved in the red zone.
@@ -96,7 +57,8 @@ asm(R"(
     pop %\register
   .endr
   pop %rbp
-  .cfi_def_cfa %rsp, 8
+  .cfi_def_cfa_register %rsp
+  .cfi_adjust_cfa_offset -8
   .cfi_restore %rbp
 .endm
 
@@ -106,6 +68,19 @@ asm(R"(
   mov $\hook, %edi
   lea 8+\slot(%rbp), %rsi
   mov 8(%rbp), %rdx
+  call *SERVICE_HOOK(%rax)
+  RESTORE_ALL
+  ret
+.endm
+
+# A stub's call is followed by its jump back into the traced function, whose target is the key.
+.macro FROM_STUB hook
+  SAVE_ALL
+  mov $\hook, %edi
+  lea 16(%rbp), %rsi
+  mov 8(%rbp), %rdx
+  movslq 1(%rdx), %rcx
+  lea 5(%rdx, %rcx), %rdx
   call *SERVICE_HOOK(%rax)
   RESTORE_ALL
   ret
@@ -121,7 +96,7 @@ asm(R"(
 
 # Leaves the Thread, with its gate closed, in rax, and its top frame in rcx. Uses rdx.
 .macro CLOSE_GATE
-  mov %rax, -8(%rsp)
+  mov %rax, SAVED_RAX(%rsp)
   mov xraykit_copy+COPY_OFFSET(%rip), %rax
   test %rax, %rax
   jz 9f
@@ -131,11 +106,10 @@ asm(R"(
   cmpq $GATE_OPEN, THREAD_GATE(%rax)
   jne 9f
   mov %rsp, THREAD_GATE(%rax)
-  mov %rcx, -16(%rsp)
-  mov %rdx, -24(%rsp)
-  mov THREAD_CLOCK(%rax), %rcx
+  mov %rcx, SAVED_RCX(%rsp)
+  mov %rdx, SAVED_RDX(%rsp)
+  mov THREAD_TICK_WORD(%rax), %rcx
   mov (%rcx), %rdx
-  add 8(%rcx), %rdx
   cmp THREAD_TICK(%rax), %rdx
   jne 8f
   mov THREAD_TOP(%rax), %rcx
@@ -143,13 +117,13 @@ asm(R"(
 
 .macro OPEN_GATE
   movq $GATE_OPEN, THREAD_GATE(%rax)
-  mov -24(%rsp), %rdx
-  mov -16(%rsp), %rcx
+  mov SAVED_RDX(%rsp), %rdx
+  mov SAVED_RCX(%rsp), %rcx
 .endm
 
 .macro CALL_CLOCK which, slot
-  sub $80+8-\slot, %rsp
-  .cfi_adjust_cfa_offset 80+8-\slot
+  sub $176+8-\slot, %rsp
+  .cfi_adjust_cfa_offset 176+8-\slot
   mov %rdi, 40(%rsp)
   mov %rax, 32(%rsp)
   mov %r8, 24(%rsp)
@@ -164,8 +138,8 @@ asm(R"(
   mov 24(%rsp), %r8
   mov 32(%rsp), %rax
   mov 40(%rsp), %rdi
-  add $80+8-\slot, %rsp
-  .cfi_adjust_cfa_offset -(80+8-\slot)
+  add $176+8-\slot, %rsp
+  .cfi_adjust_cfa_offset -(176+8-\slot)
 .endm
 
 # Each load here costs as much as a nanosecond, as it takes a place in the queue behind a cache miss.
@@ -173,7 +147,9 @@ asm(R"(
   CLOSE_GATE
   cmp THREAD_LAST(%rax), %rcx
   je 8f
-  mov %rsi, -32(%rsp)
+  testb $FRAME_PLACED, FRAME_STATE(%rcx)
+  jz 8f
+  mov %rsi, SAVED_RSI(%rsp)
   # find_path, with our own return address as the key.
   mov (%rsp), %rsi
   xor FRAME_CONTEXT(%rcx), %rsi
@@ -197,27 +173,17 @@ asm(R"(
   add $FRAME_SIZE, %rcx
   mov ENTRY_NODE(%rdx), %edx
   mov %edx, FRAME_NODE(%rcx)
+  movq $FRAME_PLACED, FRAME_STATE(%rcx)
   mov 8(%rsp), %rsi
   mov %esi, FRAME_RETURN(%rcx)
   lea 8(%rsp), %rsi
   mov %rsi, FRAME_SLOT(%rcx)
   mov %rcx, THREAD_TOP(%rax)
-  # Count the call, and time it if there are no more to skip.
-  add THREAD_NODES(%rax), %rdx
-  mov NODE_CALLS(%rdx), %rsi
-  test %sil, %sil
-  jz 4f
-  add $ONE_CALL-1, %rsi
-  mov %rsi, NODE_CALLS(%rdx)
-3:
-  mov -32(%rsp), %rsi
-  OPEN_GATE
-  mov -8(%rsp), %rax
-  ret
-4:
-  addq $ONE_CALL, NODE_CALLS(%rdx)
   CALL_CLOCK THREAD_START_CLOCK, 8
-  jmp 3b
+  mov SAVED_RSI(%rsp), %rsi
+  OPEN_GATE
+  mov SAVED_RAX(%rsp), %rax
+  ret
 5:
   # At a new distance, do as is_plainly_nested does.
   lea 8(%rsp), %rsi
@@ -248,11 +214,11 @@ asm(R"(
   inc %rdx
   jmp 1b
 7:
-  mov -32(%rsp), %rsi
+  mov SAVED_RSI(%rsp), %rsi
 8:
   OPEN_GATE
 9:
-  mov -8(%rsp), %rax
+  mov SAVED_RAX(%rsp), %rax
   SLOW_PATH \hook, 8, %rdi
 .endm
 
@@ -265,24 +231,24 @@ asm(R"(
   jne 4f
 3:
   movq $0, FRAME_SLOT(%rcx)
+  movq $0, FRAME_STATE(%rcx)
   sub $FRAME_SIZE, %rcx
   mov %rcx, THREAD_TOP(%rax)
   OPEN_GATE
-  mov -8(%rsp), %rax
+  mov SAVED_RAX(%rsp), %rax
   ret
 4:
   testl $FRAME_NOT_PLAIN, FRAME_STATE(%rcx)
   jnz 8f
-  mov %rsi, -32(%rsp)
+  mov %rsi, SAVED_RSI(%rsp)
   CALL_CLOCK THREAD_STOP_CLOCK, \slot
-  mov -32(%rsp), %rsi
+  mov SAVED_RSI(%rsp), %rsi
   mov THREAD_TOP(%rax), %rcx
-  movq $0, FRAME_STATE(%rcx)
   jmp 3b
 8:
   OPEN_GATE
 9:
-  mov -8(%rsp), %rax
+  mov SAVED_RAX(%rsp), %rax
   SLOW_PATH \hook, \slot, %r11
 .endm
 
@@ -327,10 +293,29 @@ FUNCTION __fentry__
   ENTER FENTRY
 END __fentry__
 
+# GCC's unwind rules still look for saved registers where this call has put its return address. So an unwinder
+# is told that the traced function has returned already.
 FUNCTION __return__
+  .cfi_adjust_cfa_offset 8
   RETURN_IF_IDLE
   LEAVE RETURN, 8
 END __return__
+
+FUNCTION xraykit_stub_entry
+  FROM_STUB SLED_ENTRY
+END xraykit_stub_entry
+
+FUNCTION xraykit_stub_fentry
+  FROM_STUB FENTRY
+END xraykit_stub_fentry
+
+FUNCTION xraykit_stub_sample
+  FROM_STUB SAMPLE
+END xraykit_stub_sample
+
+FUNCTION xraykit_stub_return
+  LEAVE RETURN, 0
+END xraykit_stub_return
 
 FUNCTION __xray_CustomEvent
   EVENT 0, %rdi, %rdi, %rsi
@@ -341,17 +326,41 @@ FUNCTION __xray_TypedEvent
 END __xray_TypedEvent
 
 .popsection
+
+# Room for stubs, in whole pages of its own. A stub never moves the stack pointer, so one rule unwinds them all.
+.pushsection .bss.xraykit_stubs, "aw", @nobits
+.globl xraykit_stubs, xraykit_stubs_end
+.hidden xraykit_stubs, xraykit_stubs_end
+.p2align 12
+xraykit_stubs:
+  .cfi_startproc
+  .skip 2 << 20
+  .cfi_endproc
+xraykit_stubs_end:
+.popsection
 )");
 
+#pragma GCC visibility push(hidden)
 extern "C" {
-[[gnu::visibility("hidden")]] void xraykit_sled_entry();
-[[gnu::visibility("hidden")]] void xraykit_sled_entry_with_argument();
-[[gnu::visibility("hidden")]] void xraykit_sled_exit();
-[[gnu::visibility("hidden")]] void xraykit_sled_tail_exit();
+void xraykit_sled_entry(), xraykit_sled_entry_with_argument(), xraykit_sled_exit(), xraykit_sled_tail_exit();
+void __fentry__(), __return__();
+void xraykit_stub_entry(), xraykit_stub_fentry(), xraykit_stub_return(), xraykit_stub_sample();
+extern uint8_t xraykit_stubs[], xraykit_stubs_end[];
 }
+#pragma GCC visibility pop
 
-const Trampolines kTrampolines = {xraykit_sled_entry, xraykit_sled_entry_with_argument, xraykit_sled_exit,
-                                  xraykit_sled_tail_exit};
+const Trampolines kTrampolines = {.entry = xraykit_sled_entry,
+                                  .entry_with_argument = xraykit_sled_entry_with_argument,
+                                  .exit = xraykit_sled_exit,
+                                  .tail_exit = xraykit_sled_tail_exit,
+                                  .fentry = __fentry__,
+                                  .freturn = __return__,
+                                  .stub_entry = xraykit_stub_entry,
+                                  .stub_fentry = xraykit_stub_fentry,
+                                  .stub_return = xraykit_stub_return,
+                                  .stub_sample = xraykit_stub_sample,
+                                  .stubs = xraykit_stubs,
+                                  .stubs_end = xraykit_stubs_end};
 
 }  // namespace xraykit::runtime
 

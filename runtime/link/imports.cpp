@@ -14,9 +14,15 @@ namespace {
 struct Watched {
   std::string_view name;
   Import import;
+  WaitKind wait;
 };
 
+constexpr Watched blocking(std::string_view name, WaitKind wait) { return {name, Import::kBlocking, wait}; }
+
 constexpr Watched kWatched[] = {
+    blocking("pthread_mutex_lock", WaitKind::kLock),
+    blocking("pthread_rwlock_rdlock", WaitKind::kLock),
+    blocking("pthread_rwlock_wrlock", WaitKind::kLock),
     {"pthread_setname_np", Import::kSetThreadName},
     {"prctl", Import::kPrctl},
     {"_exit", Import::kExit},
@@ -38,24 +44,101 @@ constexpr Watched kWatched[] = {
     {"abort", Import::kAbort},
     {"__assert_fail", Import::kAbort},
     {"raise", Import::kAbort},
+    blocking("sleep", WaitKind::kSleep),
+    blocking("usleep", WaitKind::kSleep),
+    blocking("nanosleep", WaitKind::kSleep),
+    blocking("clock_nanosleep", WaitKind::kSleep),
+    blocking("thrd_sleep", WaitKind::kSleep),
+    blocking("pthread_mutex_timedlock", WaitKind::kLock),
+    blocking("pthread_mutex_clocklock", WaitKind::kLock),
+    blocking("flock", WaitKind::kLock),
+    blocking("lockf", WaitKind::kLock),
+    blocking("pthread_cond_wait", WaitKind::kCondition),
+    blocking("pthread_cond_timedwait", WaitKind::kCondition),
+    blocking("pthread_cond_clockwait", WaitKind::kCondition),
+    blocking("pthread_barrier_wait", WaitKind::kCondition),
+    blocking("cnd_wait", WaitKind::kCondition),
+    blocking("sem_wait", WaitKind::kCondition),
+    blocking("sem_timedwait", WaitKind::kCondition),
+    blocking("pause", WaitKind::kCondition),
+    blocking("sigsuspend", WaitKind::kCondition),
+    blocking("sigwait", WaitKind::kCondition),
+    blocking("_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE", WaitKind::kCondition),
+    blocking("_ZNSt28__atomic_futex_unsigned_base19_M_futex_wait_"
+             "untilEPjjbNSt6chrono8durationIlSt5ratioILl1ELl1EEEENS2_IlS3_ILl1ELl1000000000EEEE",
+             WaitKind::kCondition),
+    blocking("_ZNSt3__118condition_variable4waitERNS_11unique_lockINS_5mutexEEE", WaitKind::kCondition),
+    blocking("pthread_join", WaitKind::kJoin),
+    blocking("thrd_join", WaitKind::kJoin),
+    blocking("_ZNSt6thread4joinEv", WaitKind::kJoin),
+    blocking("_ZNSt3__16thread4joinEv", WaitKind::kJoin),
+    blocking("wait", WaitKind::kChild),
+    blocking("waitpid", WaitKind::kChild),
+    blocking("waitid", WaitKind::kChild),
+    blocking("wait3", WaitKind::kChild),
+    blocking("wait4", WaitKind::kChild),
+    blocking("system", WaitKind::kChild),
+    blocking("pclose", WaitKind::kChild),
+    blocking("read", WaitKind::kIo),
+    blocking("__read_chk", WaitKind::kIo),
+    blocking("readv", WaitKind::kIo),
+    blocking("write", WaitKind::kIo),
+    blocking("writev", WaitKind::kIo),
+    blocking("recv", WaitKind::kIo),
+    blocking("recvfrom", WaitKind::kIo),
+    blocking("recvmsg", WaitKind::kIo),
+    blocking("send", WaitKind::kIo),
+    blocking("sendto", WaitKind::kIo),
+    blocking("sendmsg", WaitKind::kIo),
+    blocking("accept", WaitKind::kIo),
+    blocking("accept4", WaitKind::kIo),
+    blocking("connect", WaitKind::kIo),
+    blocking("poll", WaitKind::kIo),
+    blocking("ppoll", WaitKind::kIo),
+    blocking("select", WaitKind::kIo),
+    blocking("pselect", WaitKind::kIo),
+    blocking("epoll_wait", WaitKind::kIo),
+    blocking("epoll_pwait", WaitKind::kIo),
+    blocking("fsync", WaitKind::kIo),
+    blocking("fdatasync", WaitKind::kIo),
+    blocking("msync", WaitKind::kIo),
+    blocking("getline", WaitKind::kIo),
+    blocking("fgets", WaitKind::kIo),
 };
-constexpr size_t kStubs = 21, kStubSize = 16;
-static_assert(sizeof kWatched / sizeof *kWatched == kStubs);
+constexpr size_t kStubs = sizeof kWatched / sizeof *kWatched, kStubSize = 32;
+constexpr size_t kLocks = 3;  // The first of them.
 
-void* g_targets[kStubs];
+#define XRAYKIT_MOST_STUBS "96"
+static_assert(kStubs <= 96 && kLocks == 3);
 
-// Stub N saves the argument registers around xraykit_report_import(N), and jumps to what that returns.
+extern "C" {
+[[gnu::used, gnu::visibility("hidden")]] void* xraykit_import_targets[kStubs];
+}
+
+// Stub N saves the argument registers around xraykit_report_import(N), and jumps to what that returns. Locks
+// are taken too often for that, so their stubs go straight on if the lock's first word says that it is free.
+asm(".set MOST_STUBS, " XRAYKIT_MOST_STUBS "\n.set LOCKS, 3");
 #if defined(__x86_64__)
 constexpr unsigned kJumpSlot = R_X86_64_JUMP_SLOT;
 asm(R"(
 .pushsection .text
-.p2align 4
+.p2align 5
 xraykit_import_stubs:
   .cfi_startproc
-  .irp index, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20
-    .p2align 4
-    mov $\index, %r11d
+  .set index, 0
+  .rept MOST_STUBS
+    .p2align 5
+    .if index < LOCKS
+      test %rdi, %rdi
+      jz 2f
+      cmpl $0, (%rdi)
+      jne 2f
+      jmp *xraykit_import_targets + 8 * index(%rip)
+2:
+    .endif
+    mov $index, %r11d
     jmp 1f
+    .set index, index + 1
   .endr
 1:
   .irp register, rax, rdi, rsi, rdx, rcx, r8, r9
@@ -78,15 +161,33 @@ xraykit_import_stubs:
 constexpr unsigned kJumpSlot = R_AARCH64_JUMP_SLOT;
 asm(R"(
 .pushsection .text
-.p2align 4
+.p2align 5
 xraykit_import_stubs:
   .cfi_startproc
-  .irp index, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20
-    .p2align 4
+  .set index, 0
+  .rept MOST_STUBS
+    .p2align 5
     hint 34
-    mov x16, \index
+    .if index < LOCKS
+      cbz x0, 2f
+      ldr w16, [x0]
+      cbz w16, 3f
+2:
+    .endif
+    mov x16, index
     b 1f
+    .if index < LOCKS
+3:
+      mov x16, index
+      b 4f
+    .endif
+    .set index, index + 1
   .endr
+4:
+  adrp x17, xraykit_import_targets
+  add x17, x17, :lo12:xraykit_import_targets
+  ldr x16, [x17, x16, lsl 3]
+  br x16
 1:
   stp x29, x30, [sp, -80]!
   .cfi_def_cfa_offset 80
@@ -151,10 +252,10 @@ Linkage own_linkage() {
 }
 
 void redirect(const Linkage& linkage, uintptr_t slot, size_t index) {
-  g_targets[index] = dlsym(RTLD_DEFAULT, kWatched[index].name.data());
+  xraykit_import_targets[index] = dlsym(RTLD_DEFAULT, kWatched[index].name.data());
   const bool read_only = linkage.read_only.holds(slot);
   const uintptr_t page = slot / page_size() * page_size();
-  if (g_targets[index] == nullptr ||
+  if (xraykit_import_targets[index] == nullptr ||
       (read_only && sys(SYS_mprotect, page, page_size(), PROT_READ | PROT_WRITE) != 0))
     return;
   publish(*reinterpret_cast<const char**>(slot), xraykit_import_stubs + index * kStubSize);
@@ -165,8 +266,8 @@ void redirect(const Linkage& linkage, uintptr_t slot, size_t index) {
 
 extern "C" [[gnu::used]] void* xraykit_report_import(uint64_t first, uint64_t second, size_t index,
                                                      uintptr_t slot) {
-  xraykit_copy.owner->import(kWatched[index].import, slot, first, second);
-  return g_targets[index];
+  xraykit_copy.owner->import(kWatched[index].import, kWatched[index].wait, slot, first, second);
+  return xraykit_import_targets[index];
 }
 
 void watch_imports() {
@@ -182,8 +283,7 @@ void watch_imports() {
     if (ELF64_R_TYPE(relocations[i].r_info) != kJumpSlot || symbol.st_value != 0 ||
         ELF64_ST_BIND(symbol.st_info) == STB_WEAK)
       continue;
-    const char* name = names + symbol.st_name;
-    if (name[0] == '_' && name[1] == 'Z') continue;  // Most of a C++ library's many slots.
+    const std::string_view name = names + symbol.st_name;
     for (size_t index = 0; index < kStubs; ++index)
       if (same(kWatched[index].name, name)) redirect(linkage, linkage.bias + relocations[i].r_offset, index);
   }

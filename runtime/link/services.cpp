@@ -5,6 +5,7 @@
 #include "runtime/core/patcher.h"
 #include "runtime/core/process.h"
 #include "runtime/core/spans.h"
+#include "runtime/recorder/hook_costs.h"
 #include "runtime/recorder/recorder.h"
 #include "runtime/timetrace/time_trace.h"
 #include "runtime/xray/interface.h"
@@ -21,10 +22,9 @@ void start_sink(const Copy& caller) {
   if (g_options.time_trace.empty() && g_options.directory.empty()) return;
   Recorder& recorder = g_options.time_trace.empty() ? g_recorder : time_trace_recorder();
   recorder.start();
-  if (recorder.open())
-    patch_all(Patch::kOn);
-  else
-    set_sink(nullptr);
+  if (!recorder.open()) return set_sink(nullptr);
+  patch_all(Patch::kOn);
+  measure_timed_cost(*xraykit_copy.trampolines);
 }
 
 void start(const Copy& caller) {

@@ -11,7 +11,8 @@ struct XRayServices;
 struct Services {
   void (*hook)(Hook hook, uintptr_t slot, uint64_t key, uint64_t value);  // First, for the hooks.
   void (*event)(bool typed, uintptr_t slot, uint64_t type, const char* data, size_t size);
-  void (*import)(Import import, uintptr_t slot, uint64_t first_argument, uint64_t second_argument);
+  void (*import)(Import import, WaitKind wait, uintptr_t slot, uint64_t first_argument,
+                 uint64_t second_argument);
   // Starts the process's runtime as the environment asks, if it has not started, and registers new modules.
   void (*start)(const Copy& caller);
   void (*unregister)(Copy& copy);

@@ -1,5 +1,6 @@
 #include "runtime/recorder/latencies.h"
 
+#include "runtime/recorder/ledger.h"
 #include "runtime/recorder/paths.h"
 
 namespace xraykit::runtime {
@@ -11,7 +12,7 @@ uint64_t bin_key(const Node& node, uint32_t bucket) { return path_key(path_key(0
 
 // Counts come before percentiles when room is short, and rows, which are only faster, before neither.
 bool bins_take_less_than(uint64_t share) {
-  return g_store.bytes_of(Block::Kind::kBins) < g_store.limit() / share;
+  return g_store.has_room(Block::Kind::kBins, g_store.limit() / share);
 }
 
 void start_bin(uint32_t offset, const Node& node, uint32_t bucket) {
@@ -21,10 +22,10 @@ void start_bin(uint32_t offset, const Node& node, uint32_t bucket) {
 }
 
 [[gnu::noinline]] uint32_t add_bin(Thread& thread, const Node& node, uint32_t bucket) {
-  const TracerTime booked(thread, thread.top - (thread.depth() != 0));
+  if (!bins_take_less_than(8)) return 0;
+  const TracerTime booked(thread, thread.top[-(thread.depth() != 0)]);
   LaneState& state = lane_of(thread);
-  const uint32_t bin =
-      bins_take_less_than(8) ? g_store.take(state.bins, Block::Kind::kBins, state.offset(), sizeof(Bin)) : 0;
+  const uint32_t bin = g_store.take(state.bins, Block::Kind::kBins, state.offset(), sizeof(Bin));
   if (bin == 0) return 0;
   start_bin(bin, node, bucket);
   state.bin_index.put(bin_key(node, bucket), bin);
@@ -39,9 +40,9 @@ void add_short_bins(Thread& thread, Node& node) {
     node.short_bins = *row;
     return;
   }
-  const uint32_t row = bins_take_less_than(32) ? g_store.add_block(Block::Kind::kBins, state.offset(),
-                                                                   kShortBuckets * sizeof(Bin))
-                                               : 0;
+  const uint32_t row = bins_take_less_than(32)
+                           ? g_store.add_block(Block::Kind::kBins, state.offset(), sizeof(Bin), kShortBuckets)
+                           : 0;
   if (row == 0) return;
   for (uint32_t bucket = 0; bucket < kShortBuckets; ++bucket)
     start_bin(row + bucket * sizeof(Bin), node, bucket);

@@ -3,92 +3,67 @@
 #include <algorithm>
 
 #include "runtime/core/modules.h"
-#include "runtime/core/process.h"
-#include "runtime/core/spans.h"
+#include "runtime/recorder/functions.h"
+#include "runtime/recorder/ledger.h"
+#include "runtime/recorder/sites.h"
 
 namespace xraykit::runtime {
 namespace {
 
 constexpr uint64_t kSiteTag = uint64_t{1} << 63;  // Marks a key that is a site, not an address.
-constexpr uint64_t kTransparentSite = Site::pack(Site::kTransparent, 0);
-constexpr uint64_t kMostShortcuts = 340'000;  // Keeps a thread's table at 16 MB.
+constexpr uint64_t kMostShortcuts = 340'000;      // Keeps a thread's table at 16 MB.
 
-uint64_t site_in(const Module* module, uint64_t address) {
-  return module != nullptr ? Site::pack(module->number, address - module->bias)
-                           : Site::pack(Site::kUnknownModule, Site::address(address));
-}
+bool g_pathless_allowed;
 
-template <typename Named, typename Write>
-void write_once(Named& named, Write write) {
-  if (observe(named.written_generation) == g_process.generation) return;
-  const Locked locked;
-  if (named.written_generation != g_process.generation && write() != 0)
-    publish(named.written_generation, g_process.generation);
-}
-
-// Also stores the name that the site refers to, if this recording does not have it yet.
-uint64_t site_of(const Lane& lane, uint64_t key) {
-  if (key == kExcludedKey) return kTransparentSite;
-  if (SpanName::is_key(key)) {
-    SpanName& name = SpanName::of(key);
-    write_once(name, [&] {
-      return g_store.add_text(name.is_case ? Block::Kind::kCaseName : Block::Kind::kSpanName, name.number,
-                              name.text);
-    });
-    return Site::pack(Site::kNamed, name.number);
-  }
-  Module* module = module_at(key);
-  if (module == nullptr) return site_in(nullptr, key);
-  if (lane.is_calibration == 0 && module->excludes(key)) return kTransparentSite;
-  write_once(*module, [&] {
-    Text<260> build_id;
-    return g_store.add_text(Block::Kind::kModule, module->number, build_id << module->build_id << ' ',
-                            module->path);
-  });
-  return site_in(module, key);
-}
-
-bool tree_has_room(size_t depth) {
+bool tree_has_room(size_t depth, Claim claim) {
   // Each test case starts a tree of its own.
   constexpr uint64_t kRoomPerCase = 128 << 10;
-  const uint64_t share =
-      std::min(g_store.limit() / 8 + g_process.test_case_count * kRoomPerCase, g_store.limit() / 2);
-  // The last of it is kept for shallow paths, so that one explosion does not fold the rest of the run.
+  const uint64_t limit = g_store.limit(), for_time = g_pathless_allowed ? limit / 8 : 0;
+  const uint64_t for_calls =
+      std::min(limit / 8 + g_process.test_case_count * kRoomPerCase, limit / 2 - for_time);
+  const uint64_t share = claim == Claim::kTime && g_pathless_allowed ? limit / 2 : for_calls;
+  // The last of it is kept for shallow paths, so that one explosion does not spoil the rest of the run.
   constexpr size_t kShallow = 16;
-  return g_store.bytes_of(Block::Kind::kNodes) < (depth < kShallow ? share : share - share / 8);
+  return g_store.has_room(Block::Kind::kNodes, depth < kShallow ? share : share - share / 8);
 }
 
-// Folded calls share one context for each calling function.
-uint64_t folded_context(uint64_t caller_site, bool caller_is_folded) {
-  return path_key(path_key(caller_is_folded, kSiteTag), caller_site);
+// The innermost frame, from `frame` down, that is a recorded call; null if there is none.
+const Frame* recorded_frame(const Thread& thread, const Frame* frame) {
+  for (;; --frame) {
+    if (frame->node != 0 && !is_transparent(node_at(frame->node))) return frame;
+    if (frame == thread.frames) return nullptr;
+  }
 }
 
-uint64_t context_of_caller(const Node& node) {
-  if (node.parent == 0) return 0;
-  const Node& parent = node_at(node.parent);
-  return (node.flags & Node::kFolded) != 0 ? folded_context(parent.site, (parent.flags & Node::kFolded) != 0)
-                                           : parent.context;
+// Folded calls share one context for each calling function in each test case.
+uint64_t folded_context(Thread& thread, uint64_t caller_site, bool caller_is_folded) {
+  return path_key(path_key(lane_of(thread).test_case * 2 + caller_is_folded, kSiteTag), caller_site);
 }
 
 struct NewNode {
   uint64_t site, context;
-  uint32_t parent;
-  uint16_t flags;
+  uint32_t parent, flags;
 };
 
-uint32_t find_or_add(Thread& thread, uint64_t path, const NewNode& wanted) {
-  if (const KnownPath* known = thread.paths.find(path)) return known->node;
+uint32_t add_node(Thread& thread, const NewNode& wanted) {
   LaneState& state = lane_of(thread);
   const uint32_t offset = g_store.take(state.nodes, Block::Kind::kNodes, state.offset(), sizeof(Node));
   if (offset == 0) return 0;
   Node& node = node_at(offset);
   node.parent = wanted.parent;
   node.context = wanted.context;
-  node.period = 1;
   node.flags = wanted.flags;
   node.min = UINT64_MAX;
+  if (g_pathless_allowed && wanted.site != 0 && Site::module(wanted.site) < Modules::kMost)
+    node.function = function_at(wanted.site);
   publish(node.site, wanted.site);
-  return thread.paths.put(path, {offset}) ? offset : 0;
+  return offset;
+}
+
+uint32_t find_or_add(Thread& thread, uint64_t path, const NewNode& wanted) {
+  if (const KnownPath* known = thread.paths.find(path)) return known->node;
+  const uint32_t offset = add_node(thread, wanted);
+  return offset != 0 && thread.paths.put(path, {offset}) ? offset : 0;
 }
 
 // Once libraries have changed places, the nodes that there were are listed by site.
@@ -104,48 +79,78 @@ uint32_t remember(Thread& thread, uint64_t path, uint32_t node) {
 }
 
 uint32_t fold(Thread& thread, uint32_t caller, uint64_t key, uint64_t site) {
-  const NewNode wanted = {site, folded_context(site, true), caller, Node::kFolded};
-  const uint64_t context = folded_context(node_at(caller).site, (node_at(caller).flags & Node::kFolded) != 0);
-  const uint32_t known = find_by_site(thread, context, site);
-  return known != 0 ? known : find_or_add(thread, path_key(context, key), wanted);
+  const uint64_t path =
+      path_key(folded_context(thread, node_at(caller).site, is_folded(node_at(caller))), key);
+  if (const KnownPath* known = thread.paths.find(path)) return known->node;
+  if (!g_store.has_room(Block::Kind::kNodes, g_store.limit())) return 0;
+  return find_or_add(thread, path, {site, folded_context(thread, site, true), caller, Node::kFolded});
+}
+
+bool is_pathless(const Thread& thread, const Frame& frame) {
+  return frame.node == 0 && &frame != thread.frames;
 }
 
 }  // namespace
 
-uint32_t add_path(Thread& thread, const Frame* caller, uint64_t key) {
+void set_pathless_calls_allowed(bool allowed) { g_pathless_allowed = allowed; }
+
+uint32_t add_path(Thread& thread, const Frame& caller, uint64_t key, Claim claim) {
+  if (is_pathless(thread, caller)) return 0;
+  const Frame* recorded = recorded_frame(thread, &caller);
+  const bool fits =
+      recorded == nullptr || (!is_folded(node_at(recorded->node)) &&
+                              tree_has_room(static_cast<size_t>(&caller - thread.frames), claim));
+  // Only ticks can tell where a call without a path spends its time.
+  if (!fits && claim == Claim::kCall && g_pathless_allowed && g_ticks.start()) return 0;
   const TracerTime booked(thread, caller);
-  const uint64_t site = site_of(*lane_of(thread).lane, key), context = caller->context,
-                 path = path_key(context, key);
+  const uint64_t site = site_of(key), context = caller.context, path = path_key(context, key);
   if (site == kTransparentSite)
     return remember(thread, path,
-                    find_or_add(thread, path_key(context, site | kSiteTag), {site, context, caller->node}));
+                    find_or_add(thread, path_key(context, site | kSiteTag), {site, context, caller.node}));
   if (const uint32_t known = find_by_site(thread, context, site)) return remember(thread, path, known);
-  const Frame* recorded = recorded_frame(thread, caller);
-  if (recorded != nullptr && ((node_at(recorded->node).flags & Node::kFolded) != 0 ||
-                              !tree_has_room(static_cast<size_t>(caller - thread.frames))))
-    return remember(thread, path, fold(thread, recorded->node, key, site));
+  if (!fits) return remember(thread, path, fold(thread, recorded->node, key, site));
   // In a library, the address may have been another function's on this same path.
   const bool is_ambiguous = g_modules.replacements != 0 && Site::module(site) != 0;
-  return find_or_add(thread, path, {site, is_ambiguous ? path_key(path, site) : path, caller->node});
+  return find_or_add(thread, path, {site, is_ambiguous ? path_key(path, site) : path, caller.node});
 }
 
-uint32_t graft_path(Thread& thread, uint32_t interrupted) {
-  const uint64_t path = path_key(kTransparentSite, interrupted);
-  return find_or_add(thread, path, {kTransparentSite, path, interrupted});
+void set_base(Thread& thread, uint32_t node) {
+  Frame& base = *thread.frames;
+  base.node = base.anchor = node;
+  base.pool = node != 0 && !is_transparent(node_at(node)) ? node : lane_of(thread).outside;
+  base.context = node != 0 ? node_at(node).context : 0;
 }
 
-uint64_t key_of_site(uint64_t site) {
-  switch (Site::module(site)) {
-    case Site::kTransparent:
-      return kExcludedKey;
-    case Site::kNamed:
-      return SpanName::kKeyTag | Site::address(site);
-    case Site::kUnknownModule:
-      return Site::address(site);
-    default:
-      return g_modules.all[Site::module(site)]->bias + Site::address(site);
+uint64_t key_of_frame(const Frame& frame) {
+  if (frame.has(Frame::kPlaced) && frame.node != 0) return key_of_site(node_at(frame.node).site);
+  return frame.function != 0 ? key_of_site(function_with_index(frame.function).site) : kExcludedKey;
+}
+
+void place_frames(Thread& thread, Claim claim) {
+  Frame* frame = thread.top;
+  while (!frame->has(Frame::kPlaced) || (claim == Claim::kTime && is_pathless(thread, *frame))) --frame;
+  const uint64_t earliest_start = lane_of(thread).lane->last_activity;
+  while (frame++ != thread.top) {
+    tie(*frame, find_path(thread, frame[-1], key_of_frame(*frame), claim), false);
+    if (!frame->has(Frame::kPlaced))
+      publish(frame->state, frame->state | earliest_start << Frame::kFlagBits | Frame::kPlaced);
   }
 }
+
+// The handler's time is taken out of the pool that it was booked to, so that is where the graft goes.
+void graft_onto(Thread& thread, const Thread& interrupted) {
+  const Frame* const top = interrupted.last_whole_frame();
+  const Frame* frame = top;
+  while (frame != interrupted.frames && !frame->has(Frame::kTimed | Frame::kResumed)) --frame;
+  const uint64_t path = path_key(kTransparentSite, frame->node);
+  set_base(thread, find_or_add(thread, path, {kTransparentSite, path, frame->node}));
+  while (frame++ != top)
+    if (const uint32_t node = find_path(thread, *thread.frames, key_of_frame(*frame), Claim::kTime))
+      set_base(thread, node);
+  thread.frames->pool = lane_of(thread).outside;
+}
+
+uint32_t add_unlisted_node(Thread& thread, uint64_t site) { return add_node(thread, {site}); }
 
 void forget_replaced_modules(Thread& thread) {
   LaneState& state = lane_of(thread);
@@ -154,7 +159,10 @@ void forget_replaced_modules(Thread& thread) {
   if (thread.paths.entries == nullptr) return;
   thread.paths.rebuild(thread.paths.mask + 1, [](auto& entry) {
     const Node& node = node_at(entry.value.node);
-    entry.key = path_key(is_transparent(node) ? node.context : context_of_caller(node), node.site | kSiteTag);
+    const uint64_t context = is_transparent(node) ? node.context
+                             : node.parent != 0   ? node_at(node.parent).context
+                                                  : 0;
+    entry.key = is_folded(node) ? 0 : path_key(context, node.site | kSiteTag);
   });
 }
 

@@ -1,30 +1,57 @@
-// Grows a thread's call tree, and folds it once it has had its share of the recording.
+// Grows a thread's call tree within its share of the recording, and ties open calls to their nodes.
 #pragma once
 
 #include "runtime/recorder/lane.h"
 
 namespace xraykit::runtime {
 
-// Stands for any function that the name filter leaves out.
-inline constexpr uint64_t kExcludedKey = 1;
-
 // A path is known by a hash of its functions, which is also the context of its callees. The entry hook can
 // work that out without waiting for memory, so the cache misses of nested calls overlap. Among the paths that
 // fit a recording, the chance that two hashes agree is about one in a billion.
 constexpr uint64_t path_key(uint64_t context, uint64_t key) { return mix(context ^ key); }
 
-uint32_t add_path(Thread& thread, const Frame* caller, uint64_t key);
+// Why a path is wanted. Most paths of a large program take no time to speak of, so they must not use up the
+// room of those that do.
+enum class Claim : uint8_t {
+  kCall,  // It was called. Without room it gets no node.
+  kTime,  // Time was spent there. Without room it gets a folded node, known by caller and callee alone.
+};
 
-// The node for a call of `key` from `caller`, or zero if there is no room for one.
-inline uint32_t find_path(Thread& thread, const Frame* caller, uint64_t key) {
-  const KnownPath* known = thread.paths.find(path_key(caller->context, key));
-  return known != nullptr ? known->node : add_path(thread, caller, key);
+// With this off, every call makes a claim of kTime.
+void set_pathless_calls_allowed(bool allowed);
+
+uint32_t add_path(Thread& thread, const Frame& caller, uint64_t key, Claim claim);
+
+// The node for a call of `key` from `caller`, which must be placed; or zero.
+inline uint32_t find_path(Thread& thread, const Frame& caller, uint64_t key, Claim claim) {
+  const KnownPath* known = thread.paths.find(path_key(caller.context, key));
+  return known != nullptr ? known->node : add_path(thread, caller, key, claim);
 }
 
-// A node under which a signal handler's lane hangs its calls on `interrupted`, a node of another lane.
-uint32_t graft_path(Thread& thread, uint32_t interrupted);
+// Ties a frame, whose caller is tied, to its node or to none.
+inline void tie(Frame& frame, uint32_t offset, bool is_timed) {
+  constexpr uint64_t kNoContext = UINT64_MAX;
+  const Frame& caller = (&frame)[-1];
+  frame.node = offset;
+  frame.context = offset != 0 ? node_at(offset).context : kNoContext;
+  const bool is_call = offset != 0 && !is_transparent(node_at(offset));
+  frame.pool = is_call && is_timed ? offset : caller.pool;
+  frame.anchor = is_call && !is_folded(node_at(offset)) ? offset : caller.anchor;
+}
 
-uint64_t key_of_site(uint64_t site);
+// Makes `node`, or zero for none, the root of the calls to come.
+void set_base(Thread& thread, uint32_t node);
+
+uint64_t key_of_frame(const Frame& frame);
+
+// Places the frames that stubs have pushed: each gets its node, and the earliest start that it can have had.
+void place_frames(Thread& thread, Claim claim);
+
+// For a signal handler's lane: hangs its calls under those that are open in the lane that it interrupted.
+void graft_onto(Thread& thread, const Thread& interrupted);
+
+// A transparent node, or one that readers do not see. Zero if there is no room.
+uint32_t add_unlisted_node(Thread& thread, uint64_t site);
 
 // Stops addresses that have passed to another module from finding the old one's nodes.
 void forget_replaced_modules(Thread& thread);

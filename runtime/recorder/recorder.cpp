@@ -1,33 +1,39 @@
 #include "runtime/recorder/recorder.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "runtime/base/scheduler.h"
 #include "runtime/core/modules.h"
 #include "runtime/core/options.h"
 #include "runtime/core/patcher.h"
 #include "runtime/core/process.h"
 #include "runtime/core/threads.h"
-#include "runtime/recorder/calibration.h"
+#include "runtime/recorder/calls.h"
+#include "runtime/recorder/counters.h"
+#include "runtime/recorder/hook_costs.h"
+#include "runtime/recorder/ledger.h"
 #include "runtime/recorder/paths.h"
+#include "runtime/recorder/promotion.h"
+#include "runtime/recorder/sites.h"
 #include "runtime/recorder/test_cases.h"
 #include "runtime/recorder/timeline.h"
-#include "runtime/recorder/timing.h"
+#include "runtime/recorder/waits.h"
 
 namespace xraykit::runtime {
 namespace {
 
 using formats::recording::Ending;
 
-constexpr uint32_t kTicksBetweenChores = 8;
-
 // Marks and the names of finished threads come without bound, so each kind gets a fixed share.
-bool has_room_for(Block::Kind kind) { return g_store.bytes_of(kind) < g_store.limit() / 64; }
+bool has_room_for(Block::Kind kind) { return g_store.has_room(kind, g_store.limit() / 64); }
 
 bool add_lane(Thread& thread, LaneState& state) {
-  const uint32_t offset = g_store.add_block(Block::Kind::kLane, 0, sizeof(Lane));
+  if (!g_store.has_room(Block::Kind::kLane, g_store.limit())) return false;
+  const uint32_t offset = g_store.add_block(Block::Kind::kLane, 0, sizeof(Lane), 1);
   if (offset == 0) return false;
   state.lane = &g_store.at<Lane>(offset);
-  state.lane->is_calibration = is_calibration_thread(thread);
+  state.lane->start = g_clock.now();
   const Thread* outer = thread.outer;
   if (outer != nullptr && outer->generation == g_process.generation && lane_of(*thread.outer).lane != nullptr)
     state.lane->outer = lane_of(*thread.outer).offset();
@@ -39,6 +45,17 @@ bool add_lane(Thread& thread, LaneState& state) {
   return true;
 }
 
+// The threads that outlive the process's end will book no more, so a reader needs their CPU clocks.
+void look_at_threads(const Sink* sink) {
+  for (Thread* thread = first_thread(); thread != nullptr; thread = thread->next) {
+    if (thread->ended || thread->sink != sink || thread->outer != nullptr) continue;
+    Lane* lane = lane_of(*thread).lane;
+    const uint64_t queued_ns = lane->sighting.tid == thread->tid ? lane->sighting.queued_ns : 0;
+    if (const uint64_t cpu_ns = cpu_nanoseconds(thread->tid))
+      lane->sighting = {monotonic_nanoseconds(), cpu_ns, queued_ns, thread->tid};
+  }
+}
+
 }  // namespace
 
 Recorder::Settings Recorder::settings() const {
@@ -48,8 +65,6 @@ Recorder::Settings Recorder::settings() const {
 void Recorder::start() {
   const Locked locked;
   settings_ = settings();
-  // Without the coarse clock, a slow call among untimed ones would go unseen.
-  settings_.time_all |= g_clock.coarse_step_nanoseconds() == 0;
   tried_to_open_ = false;
   g_store.forget();
   set_sink(this);
@@ -61,10 +76,14 @@ bool Recorder::open() {
   tried_to_open_ = true;
   if (!create_file(g_store.file) || !g_store.start()) return false;
   shortest_span_ = std::max<uint64_t>(g_clock.ticks_in(settings_.shortest_span_ns), 1);
-  start_timing();
+  start_ledgers();
+  start_calls(!settings_.time_all);
   start_timelines(settings_.whole_timeline);
   describe_process();
   note_process_state();
+  store_countable_functions();
+  store_hook_costs();
+  note_test_case();
   return true;
 }
 
@@ -77,6 +96,7 @@ bool Recorder::create_file(GrowingFile& file) {
                  << image << formats::recording::kSuffix;
     error = file.create(path, g_options.max_size);
   }
+  if (error == 0) tell_watcher(path.c_str());
   return error == 0;
 }
 
@@ -107,72 +127,86 @@ bool Recorder::attach(Thread& thread) {
   if (!open() || (state.lane == nullptr && !add_lane(thread, state))) return false;
   if (thread.paths.entries == nullptr && !thread.paths.grow())
     return false;  // The entry hook takes it for granted.
+  if (state.outside == 0 && (state.outside = add_unlisted_node(thread, kTransparentSite)) == 0) return false;
   Lane& lane = *state.lane;
-  if (lane.name[0] != '\0' && lane.tid != thread.tid && lane.is_calibration == 0 &&
-      has_room_for(Block::Kind::kThreadName))
+  if (lane.name[0] != '\0' && lane.tid != thread.tid && has_room_for(Block::Kind::kThreadName))
     g_store.add_text(Block::Kind::kThreadName, lane.tid, lane.name);
   lane.tid = thread.tid;
   ++lane.threads;
-  lane.last_activity = g_clock.now();
-  lane.shortest_span = lane.is_calibration != 0 ? UINT64_MAX : std::max(lane.shortest_span, shortest_span_);
-  state.fixed_period = settings_.time_all ? 1 : 0;
+  lane.shortest_span = std::max(lane.shortest_span, shortest_span_);
+  open_ledger(thread);
+  if (const uint64_t end = std::exchange(lane.end, 0); end != 0 && end < lane.last_activity)
+    add_wait(thread, {end, lane.last_activity - end, 0, state.outside, WaitKind::kVacant});
   return true;
 }
 
 Frame* Recorder::allocate_frames(Thread& thread, size_t count) {
-  const TracerTime booked(thread, thread.top);
+  if (!g_store.has_room(Block::Kind::kFrames, g_store.limit() / 8 * 3)) return nullptr;
   const uint32_t offset =
-      g_store.add_block(Block::Kind::kFrames, lane_of(thread).offset(), count * sizeof(Frame));
+      g_store.add_block(Block::Kind::kFrames, lane_of(thread).offset(), sizeof(Frame), count);
   return offset != 0 ? &g_store.at<Frame>(offset) : nullptr;
 }
 
 void Recorder::frames_moved(Thread& thread) {
-  thread.frames->state |= Frame::kDrawn;
+  if (!thread.frames->has(Frame::kPlaced)) set_base(thread, 0);
+  thread.frames->state |= Frame::kPlaced | kDrawn;
   publish(lane_of(thread).lane->frames, g_store.offset_of(thread.frames));
 }
 
-void Recorder::enter(Thread& thread, const Call& call) {
-  if (!begin_call(thread, call) && call.hook != Hook::kResume) lose_call();
-}
+void Recorder::enter(Thread& thread, const Call& call) { begin_call(thread, call); }
 
 void Recorder::leave(Thread& thread, Hook) { stop_clock(thread); }
 
-uint64_t Recorder::key_of(Thread&, const Frame& frame) { return key_of_site(node_at(frame.node).site); }
+uint64_t Recorder::key_of(Thread&, const Frame& frame) { return key_of_frame(frame); }
 
 bool Recorder::catch_up(Thread& thread) {
-  if (is_calibration_thread(thread)) return true;
   note_process_state();
   forget_replaced_modules(thread);
+  demote_reloaded_functions();
   if (thread.outer != nullptr) return false;
-  if (g_store.header().calibration_count == 0) calibrate(thread);
-  if (!thread.ended) switch_test_case(thread, g_process.test_case);
-  return true;
+  switch_test_case(thread, g_process.test_case);
+  return fit_counters(thread);
 }
 
 void Recorder::tick(Thread& thread) {
-  note_tick(thread);
-  if (++lane_of(thread).ticks % kTicksBetweenChores != 0 || is_calibration_thread(thread)) return;
-  const SignalsHeld held;
-  g_store.header().ticks_per_second = g_clock.ticks_per_second();
-  refresh_own_name(thread);
-  if (!g_process.paused) calibrate(thread);
+  if (thread.outer == nullptr) book_tick(thread);
 }
+
+void Recorder::sample(Thread& thread) { start_sample(thread); }
+
+void Recorder::may_block(Thread& thread, WaitKind kind) { expect_wait(thread, kind); }
 
 void Recorder::mark(Thread& thread, std::string_view name) {
   if (!has_room_for(Block::Kind::kMark) || g_store.add_text(Block::Kind::kMark, thread.tid, name) == 0)
     __atomic_add_fetch(&g_store.header().dropped_marks, 1, __ATOMIC_RELAXED);
 }
 
-void Recorder::thread_ended(Thread& thread) { switch_test_case(thread, 0); }
-
-void Recorder::interrupting(Thread& thread) {
-  const Thread& outer = *thread.outer;
-  const bool has_stack = lane_of(thread).lane->outer != 0 && outer.sink == this && outer.top != nullptr;
-  set_base(thread, has_stack ? graft_path(thread, outer.top->node) : 0);
+void Recorder::thread_ended(Thread& thread) {
+  switch_test_case(thread, 0);
+  lane_of(thread).lane->end = g_clock.now();
 }
 
-void Recorder::lose_call() {
-  if (g_store.is_open()) __atomic_add_fetch(&g_store.header().lost_calls, 1, __ATOMIC_RELAXED);
+void Recorder::interrupting(Thread& thread) {
+  LaneState& state = lane_of(thread);
+  Thread& outer = *thread.outer;
+  state.lane->last_activity = g_clock.now();
+  if (state.lane->outer == 0 || outer.sink != this || outer.top == nullptr) return set_base(thread, 0);
+  if (const Lane& interrupted = *lane_of(outer).lane; state.lane->test_case != interrupted.test_case) {
+    tally_lane(thread, state.lane->test_case);
+    state.lane->test_case = interrupted.test_case;
+    state.test_case = lane_of(outer).test_case;
+  }
+  graft_onto(thread, outer);
+}
+
+void Recorder::leave_out(Thread* thread, uint64_t key) {
+  if (!g_store.is_open()) return;
+  g_store.set_flag(Header::kStackCut);
+  count_only(thread, key);
+}
+
+void Recorder::test_case_changed() {
+  if (adopt_process() && g_store.is_open()) note_test_case();
 }
 
 void Recorder::name_thread(Thread& thread, std::string_view name) {
@@ -183,7 +217,6 @@ void Recorder::name_thread(Thread& thread, std::string_view name) {
 void Recorder::forked() {
   tried_to_open_ = false;
   g_store.forget();
-  forget_calibration_thread();
 }
 
 void Recorder::process_ending(Ending ending) {
@@ -194,6 +227,7 @@ void Recorder::process_ending(Ending ending) {
   header.ticks_per_second = g_clock.ticks_per_second();
   header.end = ending != Ending::kNone ? g_clock.now() : 0;
   header.ending = ending;
+  if (ending != Ending::kNone) look_at_threads(this);
   g_store.file.trim();
 }
 

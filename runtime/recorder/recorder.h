@@ -1,8 +1,9 @@
 // The default sink: call trees, histograms and timelines in a recording (formats/recording.h).
 #pragma once
 
+#include "runtime/core/modules.h"
 #include "runtime/core/sink.h"
-#include "runtime/recorder/store.h"
+#include "runtime/recorder/lane.h"
 
 namespace xraykit::runtime {
 
@@ -25,11 +26,15 @@ class Recorder : public Sink {
   uint64_t key_of(Thread& thread, const Frame& frame) override;
   bool catch_up(Thread& thread) override;
   void tick(Thread& thread) override;
+  void sample(Thread& thread) override;
+  void may_block(Thread& thread, WaitKind kind) override;
   void mark(Thread& thread, std::string_view name) override;
   void thread_ended(Thread& thread) override;
   void interrupting(Thread& thread) override;
+  bool wants_waits() const override { return g_modules.patch_new; }
   bool roots_test_cases() const override { return true; }
-  void lose_call() override;
+  void leave_out(Thread* thread, uint64_t key) override;
+  void test_case_changed() override;
   void name_thread(Thread& thread, std::string_view name) override;
   void forked() override;
   void process_ending(formats::recording::Ending ending) override;

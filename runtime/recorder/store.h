@@ -3,14 +3,16 @@
 
 #include "formats/recording.h"
 #include "runtime/base/growing_file.h"
+#include "runtime/base/lock.h"
+#include "runtime/core/process.h"
 
 namespace xraykit::runtime {
 
 using formats::recording::Block;
 using formats::recording::Header;
 
-// Where a lane takes its next record of one kind from.
-struct Pool {
+// Where the next record of one kind is taken from.
+struct Supply {
   uint32_t next, end, block_size;
 };
 
@@ -22,7 +24,9 @@ class Store {
   bool is_open() const { return header_ != nullptr; }
 
   Header& header() const { return *header_; }
-  void set_flag(uint32_t flag) const { __atomic_or_fetch(&header_->flags, flag, __ATOMIC_RELAXED); }
+  void set_flag(uint32_t flag) const {
+    if ((header_->flags & flag) == 0) __atomic_or_fetch(&header_->flags, flag, __ATOMIC_RELAXED);
+  }
 
   template <typename Record>
   Record& at(uint32_t offset) const {
@@ -32,28 +36,42 @@ class Store {
     return static_cast<uint32_t>(static_cast<const char*>(record) - file.base());
   }
 
-  // Each returns an offset, or zero when there is no room. For a block, it is that of its contents.
-  uint32_t add_block(Block::Kind kind, uint32_t owner, uint64_t size);
+  // Each returns an offset, or zero when there is no room. For a block, it is that of its first record.
+  uint32_t add_block(Block::Kind kind, uint32_t owner, uint32_t record_size, uint64_t records);
   uint32_t add_text(Block::Kind kind, uint32_t owner, std::string_view text, std::string_view more = {});
-  uint32_t take(Pool& pool, Block::Kind kind, uint32_t owner, uint32_t size) {
-    if (pool.next + size > pool.end && !refill(pool, kind, owner, size)) return 0;
-    pool.next += size;
-    return pool.next - size;
+  uint32_t take(Supply& supply, Block::Kind kind, uint32_t owner, uint32_t size) {
+    if (supply.next + size > supply.end && !refill(supply, kind, owner, size)) return 0;
+    supply.next += size;
+    return supply.next - size;
   }
+  bool refill(Supply& supply, Block::Kind kind, uint32_t owner, uint32_t size);
 
-  uint64_t bytes_of(Block::Kind kind) const { return bytes_[static_cast<size_t>(kind)]; }
+  // Whether blocks of this kind take less than `share` bytes. The last quarter of the file is refused to all
+  // who ask, and so is left for what keeps the counts exact.
+  bool has_room(Block::Kind kind, uint64_t share) const {
+    return bytes_[static_cast<size_t>(kind)] < share && header_->used < limit() - limit() / 4;
+  }
   uint64_t limit() const { return file.limit(); }
 
   GrowingFile file;
 
  private:
-  bool refill(Pool& pool, Block::Kind kind, uint32_t owner, uint32_t size);
-
   Header* header_ = nullptr;
-  uint64_t bytes_[static_cast<size_t>(Block::Kind::kMark) + 1] = {};
+  uint64_t bytes_[static_cast<size_t>(Block::Kind::kCountedFunctions) + 1] = {};
 };
 
 // There is one recording at a time.
 extern Store g_store;
+
+// Calls `write`, which returns an offset, unless this recording has `named` already. Returns whether it has.
+template <typename Named, typename Write>
+bool write_once(Named& named, Write write) {
+  if (observe(named.written_generation) == g_process.generation) return true;
+  if (!g_store.file.may_reserve(g_store.header().used)) return false;
+  const Locked locked;
+  if (named.written_generation != g_process.generation && write() != 0)
+    publish(named.written_generation, g_process.generation);
+  return named.written_generation == g_process.generation;
+}
 
 }  // namespace xraykit::runtime

@@ -1,60 +1,87 @@
 #include "runtime/recorder/test_cases.h"
 
-#include "runtime/core/process.h"
+#include <algorithm>
+#include <utility>
+
+#include "runtime/core/spans.h"
+#include "runtime/recorder/calls.h"
+#include "runtime/recorder/counters.h"
+#include "runtime/recorder/ledger.h"
 #include "runtime/recorder/paths.h"
-#include "runtime/recorder/timing.h"
+#include "runtime/recorder/sites.h"
 
 namespace xraykit::runtime {
 namespace {
 
-void close_base(Thread& thread) {
-  Frame* const top = thread.top;
-  thread.top = thread.frames;
-  stop_clock(thread);
-  thread.top = top;
+// A thread learns of a case's end only at its next event, which may come much later.
+void close_base(Thread& thread, uint64_t key) {
+  Frame& base = *thread.frames;
+  if (base.node != 0) {
+    const uint64_t now = lane_of(thread).lane->last_activity, ended_at = SpanName::of(key).ended_at;
+    Frame* const top = std::exchange(thread.top, &base);
+    if (ended_at > base.start() || key == g_process.test_case)
+      add_measured_call(thread, key == g_process.test_case || base.has(Frame::kTimed) ? now : ended_at);
+    thread.top = top;
+  }
   set_base(thread, 0);
-  thread.frames->state = Frame::kDrawn;
+  base.state = Frame::kPlaced | kDrawn;
 }
 
 void open_base(Thread& thread, uint64_t key) {
   Frame& base = *thread.frames;
-  const uint32_t node = find_path(thread, &base, key);
-  if (node == 0) return;
+  const uint32_t node = find_path(thread, base, key, Claim::kTime);
+  if (node == 0) return g_store.set_flag(Header::kCasesMixed);
   const bool began_here = thread.tid == g_process.test_case_tid;
-  if (began_here) node_at(node).calls += Node::kOneCall;
+  node_at(node).calls += began_here;
   set_base(thread, node);
   base.state |= Frame::kNamedSpan | (began_here ? Frame::kTimed : Frame::kResumed);
-  base.set_start(g_clock.now());
+  base.set_start(lane_of(thread).lane->last_activity);
 }
 
-// The new node starts in debt by the time so far, as the call's end will credit it with the whole.
-void move_frame(Thread& thread, Frame& frame, uint64_t now) {
-  Node& from = node_at(frame.node);
-  const uint32_t offset = find_path(thread, &frame - 1, key_of_site(from.site));
-  if (offset == 0) return;
-  Node& to = node_at(offset);
-  if (frame.start() != 0 && !is_transparent(from)) {
-    from.exact_ticks += now - frame.start();
-    to.exact_ticks -= now - frame.start();
-    if (!frame.has(Frame::kResumed)) {
-      frame.state = (frame.state | Frame::kTimed) & ~uint64_t{Frame::kSampled};
-      ++from.exact_calls;
-      --to.exact_calls;
+void move_frames(Thread& thread) {
+  for (Frame* frame = thread.frames + 1; frame <= thread.top; ++frame) {
+    const uint64_t key = key_of_frame(*frame);
+    const uint32_t node = find_path(thread, frame[-1], key, Claim::kTime);
+    if (node == 0) {
+      Function* function = key != kExcludedKey ? function_at(site_of(key)) : nullptr;
+      frame->function = function != nullptr && make_countable(*function) ? function->index : 0;
+      frame->state &= ~(Frame::kTimed | Frame::kResumed | kSampled);
     }
+    tie(*frame, node, frame->has(Frame::kTimed | Frame::kResumed));
   }
-  frame.node = offset;
-  frame.context = to.context;
 }
 
 }  // namespace
 
 void switch_test_case(Thread& thread, uint64_t key) {
-  if (lane_of(thread).test_case == key) return;
-  lane_of(thread).test_case = key;
-  close_base(thread);
-  if (key != 0) open_base(thread, key);
-  const uint64_t now = g_clock.now();
-  for (Frame* frame = thread.frames + 1; frame <= thread.top; ++frame) move_frame(thread, *frame, now);
+  LaneState& state = lane_of(thread);
+  if (state.test_case == key) return;
+  place_frames(thread, Claim::kTime);
+  // A worker that outlives a case has done its work in the case, and been idle since.
+  Stretch stretch = measure_stretch(thread), idle = {};
+  if (thread.tid != g_process.test_case_tid && state.test_case != g_process.test_case) {
+    const uint64_t off_cpu = std::min(std::exchange(stretch.off_cpu, 0), stretch.length - stretch.tracer);
+    stretch.length -= off_cpu;
+    idle = {stretch.start + stretch.length, off_cpu, off_cpu, stretch.waited, stretch.kind};
+  }
+  book(thread, *thread.top, stretch);
+  state.ledger.unsampled = 0;
+  tally_lane(thread, state.lane->test_case);
+
+  close_base(thread, std::exchange(state.test_case, 0));
+  if (key == 0 || idle.length != 0) move_frames(thread);
+  if (idle.length != 0) book(thread, *thread.top, idle);
+  state.test_case = key;
+  state.lane->test_case = key != 0 ? site_of(key) : 0;
+  if (key == 0) return;
+  open_base(thread, key);
+  move_frames(thread);
+}
+
+void note_test_case() {
+  Header& header = g_store.header();
+  tally_shared_counters(header.test_case);
+  header.test_case = g_process.test_case != 0 ? site_of(g_process.test_case) : 0;
 }
 
 }  // namespace xraykit::runtime

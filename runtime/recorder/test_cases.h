@@ -11,4 +11,7 @@ namespace xraykit::runtime {
 // `key` is a SpanName's, or zero between cases.
 void switch_test_case(Thread& thread, uint64_t key);
 
+// For the process as a whole, once g_process.test_case has changed. Call it Locked.
+void note_test_case();
+
 }  // namespace xraykit::runtime

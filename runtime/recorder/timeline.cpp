@@ -3,25 +3,21 @@
 #include <algorithm>
 
 #include "runtime/core/options.h"
+#include "runtime/recorder/ledger.h"
 
 namespace xraykit::runtime {
 namespace {
 
-using formats::recording::Span;
-
-// Multiples of four, which leave no padding in a block.
 constexpr uint32_t kFirstBlockSpans = 16, kLargestBlockSpans = 1024;
 constexpr uint64_t kSpansAtFirst = 4096, kSpansPerMillisecond = 64;
 
 bool g_at_once;
 uint64_t g_millisecond;
 
-Block& block_at(uint32_t contents) { return g_store.at<Block>(contents - sizeof(Block)); }
-uint32_t end_of(uint32_t contents) { return contents + block_at(contents).size - sizeof(Block); }
-
-void move_to(TimelineCursor& cursor, uint32_t block) {
-  cursor.block = cursor.next = block;
-  cursor.end = end_of(block);
+void move_to(TimelineCursor& cursor, SpanBlock* block) {
+  cursor.block = block;
+  cursor.next = block->spans;
+  cursor.end = block->spans + block->size;
 }
 
 bool add_block(LaneState& state) {
@@ -30,12 +26,14 @@ bool add_block(LaneState& state) {
   const uint64_t earned = kSpansAtFirst + g_clock.now() / g_millisecond * kSpansPerMillisecond;
   // A thread that comes late still gets a little.
   const bool is_small = cursor.capacity < 4 * kFirstBlockSpans;
-  if (g_store.bytes_of(Block::Kind::kSpans) >= (is_small ? budget + budget / 4 : budget)) return false;
+  if (!g_store.has_room(Block::Kind::kSpans, is_small ? budget + budget / 4 : budget)) return false;
   if (!g_at_once && cursor.capacity >= earned) return false;
   const uint32_t spans = std::clamp(cursor.capacity, kFirstBlockSpans, kLargestBlockSpans);
-  const uint32_t block = g_store.add_block(Block::Kind::kSpans, state.offset(), spans * sizeof(Span));
-  if (block == 0) return false;
-  (cursor.block != 0 ? block_at(cursor.block).next : cursor.first_block) = block;
+  const uint32_t offset = g_store.add_block(Block::Kind::kSpans, state.offset(), sizeof(Span), spans);
+  SpanBlock* block = offset != 0 ? allocate<SpanBlock>() : nullptr;
+  if (block == nullptr) return false;
+  *block = {&g_store.at<Span>(offset), spans, nullptr};
+  (cursor.block != nullptr ? cursor.block->next : cursor.first_block) = block;
   cursor.capacity += spans;
   move_to(cursor, block);
   return true;
@@ -47,26 +45,24 @@ uint64_t median_duration(const TimelineCursor& cursor) {
   uint64_t sorted[kSamples] = {};
   uint32_t count = 0, index = 0;
   const uint32_t stride = std::max(cursor.capacity / kSamples, 1U) | 1;
-  for (uint32_t block = cursor.first_block; block != 0; block = block_at(block).next) {
-    const uint32_t spans = (end_of(block) - block) / sizeof(Span);
-    for (; index < spans && count < kSamples; index += stride) {
-      const uint64_t duration = (&g_store.at<Span>(block))[index].duration;
+  for (const SpanBlock* block = cursor.first_block; block != nullptr; block = block->next) {
+    for (; index < block->size && count < kSamples; index += stride) {
+      const uint64_t duration = block->spans[index].duration;
       uint32_t place = count++;
       for (; place > 0 && sorted[place - 1] > duration; --place) sorted[place] = sorted[place - 1];
       sorted[place] = duration;
     }
-    index -= std::min(index, spans);
+    index -= std::min(index, block->size);
   }
   return sorted[count / 2];
 }
 
 [[gnu::noinline]] void advance(Thread& thread) {
-  const TracerTime booked(thread, thread.top - (thread.depth() != 0));
+  const TracerTime booked(thread, thread.top[-(thread.depth() != 0)]);
   const SignalsHeld held;
   LaneState& state = lane_of(thread);
   TimelineCursor& cursor = state.timeline;
-  if (cursor.block != 0 && block_at(cursor.block).next != 0)
-    return move_to(cursor, block_at(cursor.block).next);
+  if (cursor.block != nullptr && cursor.block->next != nullptr) return move_to(cursor, cursor.block->next);
   if (add_block(state)) return;
   if (cursor.capacity == 0) {
     state.lane->shortest_span = UINT64_MAX;
@@ -91,8 +87,7 @@ void add_span(Thread& thread, uint64_t start, uint64_t duration) {
       advance(thread);
       continue;
     }
-    Span& span = g_store.at<Span>(cursor.next);
-    cursor.next += sizeof(Span);
+    Span& span = *cursor.next++;
     if (span.duration >= state.lane->shortest_span) continue;
     span.duration = 0;
     compiler_barrier();

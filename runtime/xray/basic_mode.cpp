@@ -99,7 +99,7 @@ class BasicMode final : public LogSink {
     is_open_ = false;
   }
 
-  static constexpr uint64_t kHasArgument = Frame::kSampled;  // A flag that only the recorder otherwise uses.
+  static constexpr uint64_t kHasArgument = Frame::kFirstSinkFlag;
 
   xray::FileHeader& header() const { return *reinterpret_cast<xray::FileHeader*>(file_.base()); }
 

@@ -5,9 +5,8 @@
 
 #include "runtime/core/options.h"
 #include "runtime/core/process.h"
-#include "runtime/recorder/lane.h"
-#include "runtime/recorder/paths.h"
 #include "runtime/recorder/recorder.h"
+#include "runtime/recorder/sites.h"
 #include "runtime/xray/handlers.h"
 #include "runtime/xray/log_file.h"
 #include "runtime/xray/mode.h"
@@ -29,6 +28,14 @@ void for_each_block(Block::Kind kind, Visit visit) {
       visit(block, static_cast<uint32_t>(offset + sizeof block));
 }
 
+bool has_counted_calls() {
+  bool found = false;
+  for_each_block(Block::Kind::kCountedFunctions, [&](const Block&, uint32_t first) {
+    found |= g_store.at<formats::recording::CountedFunction>(first).site != 0;
+  });
+  return found;
+}
+
 // Lays a recording out as a header and one block for each thread.
 class ProfileWriter {
  public:
@@ -44,7 +51,8 @@ class ProfileWriter {
     if (g_store.is_open())
       for_each_block(Block::Kind::kLane, [this](const Block&, uint32_t lane) { put_lane(lane); });
     ids_.clear();
-    return whole_;
+    // Calls that found no room were counted by function, which the format cannot say.
+    return whole_ && (!g_store.is_open() || !has_counted_calls());
   }
 
   uint64_t size() const { return static_cast<uint64_t>(next_ - begin_); }
@@ -67,44 +75,68 @@ class ProfileWriter {
     return id;
   }
 
-  // A call that is still open counts with its time so far.
-  void find_open_calls(const Lane& lane) {
-    open_.clear();
-    if (lane.frames == 0) return;
-    const uint32_t count =
-        (g_store.at<Block>(lane.frames - sizeof(Block)).size - sizeof(Block)) / sizeof(Frame);
-    const Frame* frames = &g_store.at<Frame>(lane.frames);
-    for (uint32_t i = 0; i < count && frames[i].slot != 0; ++i)
-      if (frames[i].node != 0 && frames[i].start() != 0)
-        open_.put(frames[i].node, g_store.header().end - frames[i].start());
+  template <typename Visit>
+  static void for_each_node(uint32_t lane, Visit visit) {
+    for_each_block(Block::Kind::kNodes, [&](const Block& block, uint32_t nodes) {
+      for (uint32_t at = 0; block.owner == lane && sizeof block + at + sizeof(Node) <= block.size;
+           at += sizeof(Node))
+        if (node_at(nodes + at).site != 0) visit(nodes + at);
+    });
   }
+
+  // The format wants each path's time with its callees. A call that is still open counts with its time so
+  // far.
+  void add_up_times(uint32_t offset) {
+    const Lane& lane = g_store.at<Lane>(offset);
+    uint32_t innermost = 0;
+    if (lane.frames != 0)
+      for (const Frame* frame = &g_store.at<Frame>(lane.frames); frame->slot != 0; ++frame)
+        if (frame->has(Frame::kTimed | Frame::kResumed)) innermost = frame->node;
+    const uint64_t unbooked = std::max(g_store.header().end, lane.last_activity) - lane.last_activity;
+    size_t count = 0;
+    for_each_node(offset, [&](uint32_t) { ++count; });
+    auto* const order = allocate<uint32_t>(count);
+    whole_ &= order != nullptr;
+    if (order == nullptr) return;
+    size_t listed = 0;
+    for_each_node(offset, [&](uint32_t node) {
+      if (listed < count) order[listed++] = node;
+    });
+    // Callees were added after their callers.
+    while (listed-- > 0) {
+      const Node& node = node_at(order[listed]);
+      add_time(order[listed], node.self + (order[listed] == innermost ? unbooked : 0));
+      if (node.parent != 0) add_time(node.parent, time_of(order[listed]));
+    }
+    release(order, count);
+  }
+
+  uint64_t time_of(uint32_t node) const {
+    const uint64_t* time = times_.find(node);
+    return time != nullptr ? *time : 0;
+  }
+  void add_time(uint32_t node, uint64_t ticks) { whole_ &= times_.put(node, time_of(node) + ticks); }
 
   void put_path(uint32_t offset) {
     const Node& node = node_at(offset);
-    if (node.site == 0 || is_transparent(node) || full_) return;
+    if (is_transparent(node) || full_) return;
     whole_ &= (node.flags & Node::kFolded) == 0;
     char* const start = next_;
     for (uint32_t at = offset; at != 0 && !full_; at = node_at(at).parent)
       if (const uint32_t id = is_transparent(node_at(at)) ? 0 : id_of(node_at(at).site)) put(id);
-    const uint64_t* open = open_.find(offset);
     put(uint32_t{0});
-    put(xray::ProfilePathData{node.count(), node.exact_ticks + (open != nullptr ? *open : 0)});
+    put(xray::ProfilePathData{node.calls, time_of(offset)});
     if (full_) next_ = start;
     whole_ &= !full_;
   }
 
   void put_lane(uint32_t offset) {
     const Lane& lane = g_store.at<Lane>(offset);
-    if (lane.is_calibration != 0) return;
     char* const start = next_;
     put(xray::ProfileBlockHeader{});
-    find_open_calls(lane);
-    for_each_block(Block::Kind::kNodes, [&](const Block& block, uint32_t nodes) {
-      for (uint32_t at = 0; block.owner == offset && sizeof block + at + sizeof(Node) <= block.size;
-           at += sizeof(Node))
-        put_path(nodes + at);
-    });
-    open_.clear();
+    add_up_times(offset);
+    for_each_node(offset, [this](uint32_t node) { put_path(node); });
+    times_.clear();
     const xray::ProfileBlockHeader header = {static_cast<uint32_t>(next_ - start), blocks_, lane.tid};
     if (header.size <= sizeof header) {
       next_ = start;
@@ -118,7 +150,7 @@ class ProfileWriter {
   uint32_t blocks_ = 0;
   bool full_ = false, whole_ = true;
   Table<uint32_t> ids_ = {};
-  Table<uint64_t> open_ = {};
+  Table<uint64_t> times_ = {};
 };
 
 class ProfilingMode final : public Recorder, public Mode {
@@ -166,7 +198,7 @@ class ProfilingMode final : public Recorder, public Mode {
     if (g_store.is_open()) {
       for_each_block(Block::Kind::kLane, [this](const Block&, uint32_t offset) {
         const Lane& lane = g_store.at<Lane>(offset);
-        if (lane.is_calibration == 0 && lane.outer == 0) log_.name_thread(lane.tid, lane.name);
+        if (lane.outer == 0) log_.name_thread(lane.tid, lane.name);
       });
       if (g_store.header().lost_calls != 0) log_.note_no_room(g_store.file);
       g_store.forget();

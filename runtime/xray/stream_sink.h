@@ -39,12 +39,13 @@ class LogSink : public StreamSink, public Mode {
   void forget_log() override;
   bool attach(Thread& thread) override;
   bool catch_up(Thread& thread) override;
-  void lose_call() override;
+  void leave_out(Thread*, uint64_t) override { lose_call(); }
   void name_thread(Thread& thread, std::string_view name) override;
 
  protected:
   ~LogSink() = default;
 
+  void lose_call();
   // Writes the header, once the file exists.
   virtual bool start_log() { return false; }
   void ids_added() override { log_.describe_new_functions(); }

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .measure import Row
-from .workload import (CLOCK_READS, INTERPRETER, PARSER, WORKLOADS, Words, Workload, build, calls_per_round,
-                       fresh_folder, output_of)
+from .workload import (CLOCK_READS, EMPTY, INTERPRETER, PARSER, Words, Workload, build, calls_per_round, fresh_folder,
+                       output_of)
 
 RECORD = {"XRAYKIT_DIR": "recordings"}
 EVERY_CALL = {"XRAY_BASIC_OPTIONS": "func_duration_threshold_us=0 max_stack_depth=1024",
@@ -81,7 +81,8 @@ def xray_mode(scratch: Path, workload: Workload, mode: str, repeats: int) -> Row
 def run(scratch: Path, quick: bool) -> list[Row]:
     repeats = 2 if quick else 3
     cases = [(workload, "-O0", 1) for workload in (INTERPRETER, PARSER)] if quick else [
-        (workload, level, threads) for workload in WORKLOADS for level in ("-O0", "-O2") for threads in (1, 2)]
+        (workload, level, threads) for workload in (EMPTY, INTERPRETER, PARSER) for level in ("-O0", "-O2")
+        for threads in (1, 2)]
     return [default_mode(scratch, *case, repeats) for case in cases] + [
         xray_mode(scratch, workload, mode, repeats)
         for workload in (INTERPRETER, PARSER) for mode in ("xray-basic", "xray-fdr", "xray-profiling")]

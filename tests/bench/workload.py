@@ -27,7 +27,10 @@ INTERPRETER = Workload("interpreter (C)", [f"-I{DUKTAPE}", SOURCES / "interprete
 PARSER = Workload("JSON parser (C++)", [SOURCES / "parser.cpp"])
 CONTAINERS = Workload("containers and regex (C++)", [SOURCES / "containers.cpp"])
 CLOCK_READS = Workload("clock reads", [SOURCES / "clock_reads.c"])
-WORKLOADS = [EMPTY, INTERPRETER, PARSER, CONTAINERS]
+# The recorder was tuned on the first four only. The others show whether that carries over, so keep it that way.
+TUNED_ON = [INTERPRETER, PARSER, CONTAINERS, Workload("GLM arithmetic (C++)", [SOURCES / "vectors.cpp"])]
+HELD_OUT = [Workload("image codecs (C)", [SOURCES / "images.c"]), Workload("hashing (C)", [SOURCES / "hashes.c"]),
+            Workload("Eigen (C++)", [SOURCES / "matrices.cpp"]), Workload("toml++ (C++)", [SOURCES / "settings.cpp"])]
 
 CLANG, GCC = ["clang-22"], ["gcc"]
 # Each kind of build: how it compiles, and how it links.
@@ -38,6 +41,8 @@ BUILDS: dict[str, tuple[Words, Words]] = {
     "xraykit gcc": ([XRAYKIT, "cc", *GCC], [XRAYKIT, "cc", "g++"]),
     "llvm": ([XRAYKIT, "cc", *CLANG],
              ["clang++-22", "-fxray-instrument", "-fxray-modes=xray-basic,xray-fdr,xray-profiling"]),
+    "asan": ([*CLANG, "-fsanitize=address"], ["clang++-22", "-fsanitize=address"]),
+    "coverage": ([*CLANG, "-fprofile-instr-generate"], ["clang++-22", "-fprofile-instr-generate"]),
     "uftrace": ([*CLANG, "-pg", "-mfentry"], ["clang++-22"]),
 }
 
@@ -55,7 +60,8 @@ def build(scratch: Path, workload: Workload, level: str, kind: str) -> Path:
     program = objects.with_name(f"{stem}-{kind.replace(' ', '-')}")
     if not objects.exists():
         objects.mkdir(parents=True)
-        output_of([*compile_words, level, "-g0", "-c", *workload.inputs], cwd=objects)
+        standard = ["-std=c++17"] if str(workload.inputs[-1]).endswith(".cpp") else []
+        output_of([*compile_words, *standard, level, "-g", "-c", *workload.inputs], cwd=objects)
         output_of([*GCC, "-O2", "-c", SOURCES / "driver.c"], cwd=objects)
     if not program.exists():
         # The driver's references to XRay's interface are weak.
@@ -86,3 +92,11 @@ def calls_per_round(scratch: Path, program: Path) -> float:
     one, many = (sum(row["count"] for row in record(scratch, [program, rounds, "1"]).values())
                  for rounds in ("1", "11"))
     return float(many - one) / 10
+
+
+def rounds_for(program: Path, seconds: float) -> int:
+    """How many rounds keep a program busy for about that long."""
+    rounds = 1
+    while (took := int(output_of([program, str(rounds), "1"])) / 1e9) < seconds / 8:
+        rounds *= 4
+    return max(round(rounds * seconds / took), 1)

@@ -144,7 +144,7 @@ def test_a_green_run_after_a_red_one_holds_nothing_of_it(whole_run, built):
 def test_listing_tests_makes_no_report(whole_run, built):
     def tree():
         return {path: path.stat().st_mtime_ns for path in built.binary.rglob("*")
-                if "Testing" not in path.parts}
+                if "Testing" not in path.parts and path.name != "runs"}
     before = tree()
     assert json.loads(built.ctest("--show-only=json-v1").stdout)["tests"]
     assert "xraykit" not in built.ctest("-N").stderr

@@ -10,6 +10,8 @@ from support import tracing
 def test_hard_case(case, compiler, level, tmp_path):
     command = case.build(compiler, tmp_path, level)
     case.check(tracing.record(tmp_path / "sampled", *command, status=case.status))
+    # With every function on its stubs from its second call, whose paths are then estimates.
+    case.check(tracing.record(tmp_path / "cheap", *command, status=case.status, options="timed_calls=1"), tree=False)
     if level == "-O0":
         case.check(tracing.record(tmp_path / "all", *command, status=case.status, options="timing=all"))
 

@@ -73,7 +73,7 @@ def test_the_summary_is_short_and_says_where_a_test_stopped(program, tmp_path):
     reports.record(tmp_path / "in", program, SUITE | {"crash": ["crash"]})
     summary = reports.make(tmp_path / "in", tmp_path / "out").stdout
     assert summary == (tmp_path / "out/summary.txt").read_text()
-    assert len(summary.splitlines()) <= 15
+    assert len(summary.splitlines()) <= 18
     assert "wait_for_supplier()" in summary and "x  std::" not in summary
     assert "crash stopped in:\n  read_label() at tests/projects/report/inventory.cpp:" in summary
     assert "<- scan_shelf() <- main\n" in summary

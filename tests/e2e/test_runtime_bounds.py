@@ -22,12 +22,14 @@ def assert_times_add_up(recordings):
         assert row["min_ns"] <= row["p50_ns"] <= row["p90_ns"] <= row["p99_ns"] <= row["max_ns"]
 
 
-def test_exploding_paths_fold_and_counts_stay_exact(scenarios, tmp_path):
-    recordings = tracing.record(tmp_path, scenarios, "explode", 20, options="max_size=2M")
+@pytest.mark.parametrize("options, note", [("timing=all", "folded_calls"), ("", "estimated_paths"),
+                                           ("timed_calls=1000000000", "estimated_paths")])
+def test_exploding_paths_keep_exact_counts(scenarios, options, note, tmp_path):
+    recordings = tracing.record(tmp_path, scenarios, "explode", 20, options=f"max_size=2M {options}")
     found = tracing.counts(recordings)
     assert (found["left"], found["right"]) == (2 ** 20, 2 ** 20 - 1)
     assert size_of(recordings) <= 2 << 20
-    assert "folded_calls" in tracing.notes(recordings) and "cut_short" not in tracing.notes(recordings)
+    assert note in tracing.notes(recordings) and "cut_short" not in tracing.notes(recordings)
     assert_times_add_up(recordings)
 
 

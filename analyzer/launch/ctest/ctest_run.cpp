@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "launch/ctest/test_log.h"
+#include "launch/watcher/watcher.h"
 #include "support/mapped_file.h"
 
 // From libiberty, which does not install this header.
@@ -99,7 +100,8 @@ class Folders {
       const std::string name = path.filename();
       const size_t plus = name.find('+');
       const double limit = plus != std::string::npos ? std::atof(name.c_str() + plus + 1) : default_limit;
-      if (name != "named") unclaimed_[name.substr(0, plus)] = {path, limit};
+      if (name != "named" && !name.starts_with(kWatcherFolder))
+        unclaimed_[name.substr(0, plus)] = {path, limit};
     }
   }
 

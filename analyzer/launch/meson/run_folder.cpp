@@ -7,6 +7,7 @@
 #include <map>
 
 #include "launch/process.h"
+#include "launch/watcher/watcher.h"
 
 namespace xraykit::meson {
 
@@ -36,7 +37,9 @@ fs::path own_run_folder(const fs::path& build_directory) {
 fs::path join_own_run(const fs::path& build_directory) {
   const fs::path run = own_run_folder(build_directory);
   fs::create_directories(run.parent_path());
-  if (::mkdir(run.c_str(), 0700) == 0) forget_old_runs(run.parent_path());
+  const bool is_first = ::mkdir(run.c_str(), 0700) == 0;
+  if (is_first) forget_old_runs(run.parent_path());
+  if (is_first && inherited_watcher().empty()) start_watcher(run / kWatcherFolder, ::getppid());
   return run;
 }
 

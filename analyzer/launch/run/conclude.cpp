@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "launch/run/hand_over.h"
+#include "launch/watcher/watcher.h"
 #include "support/error.h"
 
 namespace xraykit {
@@ -36,6 +37,7 @@ bool report(Reporter reporter, FinishedRun& run) {
 
 bool conclude_run(Reporter reporter, FinishedRun run, const std::function<void(FinishedRun&)>& gather) {
   try {
+    for (const fs::path& folder : run.folders) stop_watcher(folder / kWatcherFolder);
     gather(run);
     return report(reporter, run);
   } catch (const std::exception& error) {

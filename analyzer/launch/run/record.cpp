@@ -1,14 +1,18 @@
 #include "launch/run/record.h"
 
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdlib>
 #include <memory>
 
+#include "formats/watcher.h"
 #include "launch/ctest/ctest_runner.h"
 #include "launch/meson/meson_runner.h"
 #include "launch/run/conclude.h"
 #include "launch/run/hand_over.h"
 #include "launch/run/plain_runner.h"
+#include "launch/watcher/watcher.h"
 #include "read/report_folder.h"
 #include "report/staged_folder.h"
 #include "support/error.h"
@@ -69,6 +73,10 @@ int record_and_report(const Words& words, ReportRequest wishes) {
   ChildOutcome outcome{.started = false};
   try {
     runner->prepare(command, folder);
+    if (inherited_watcher().empty()) {
+      start_watcher(folder / kWatcherFolder, ::getpid());
+      command.environment[formats::watcher::kVariable] = folder / kWatcherFolder;
+    }
     outcome = supervise(command);
   } catch (...) {
     fs::remove_all(folder);

@@ -9,27 +9,28 @@
 namespace xraykit::recording {
 namespace {
 
-struct Tally {
-  uint64_t calls = 0, untimed = 0, unfinished = 0, folded = 0, spans = 0;
+struct Totals {
+  uint64_t calls = 0, untimed = 0, guessed = 0, unfinished = 0, folded = 0, spans = 0;
 
   void add(const CallStats& stats) {
     calls += stats.count;
     untimed += stats.count - stats.timed;
+    guessed += stats.guessed;
     unfinished += stats.unfinished;
   }
 };
 
-Tally tally_of(const Profile& profile) {
-  Tally tally;
+Totals totals_of(const Profile& profile) {
+  Totals totals;
   for (const Thread& thread : profile.threads) {
-    for (NodeId id = 1; id < thread.tree.size(); ++id) tally.add(thread.tree[id].stats);
+    for (NodeId id = 1; id < thread.tree.size(); ++id) totals.add(thread.tree[id].stats);
     for (const FoldedCalls& calls : thread.folded) {
-      tally.add(calls.stats);
-      tally.folded += calls.stats.count;
+      totals.add(calls.stats);
+      totals.folded += calls.stats.count;
     }
-    tally.spans += thread.timeline.size();
+    totals.spans += thread.timeline.size();
   }
-  return tally;
+  return totals;
 }
 
 std::string why_room_ran_out(const Header& header) {
@@ -68,6 +69,15 @@ void add_flag_notes(const Header& header, Notes& notes) {
           {"filter_failed",
            "the name filter was not applied, as the analyzer could not be run; set XRAYKIT_ANALYZER"});
   note_if(Header::kPaused, {"paused", "the program paused recording; calls made meanwhile are left out"});
+  note_if(Header::kCasesMixed,
+          {"cases_mixed",
+           "some calls are booked to the wrong test case, for lack of room in the recording; "
+           "raise max_size in XRAYKIT_OPTIONS",
+           0, true});
+  note_if(Header::kStackCut,
+          {"stack_cut",
+           "the recording had no room for some threads' deepest calls, which are counted but "
+           "missing from stacks and have their callers' time; raise max_size in XRAYKIT_OPTIONS"});
   note_if(Header::kTakenOver,
           {"taken_over", "the program drove the XRay interface itself, which ended this recording", 0, true});
 }
@@ -81,7 +91,7 @@ void add_caveats(const Contents& contents, Profile& profile) {
     note.count = number;
     if (number != 0) notes.add(note);
   };
-  const Tally tally = tally_of(profile);
+  const Totals totals = totals_of(profile);
   uint64_t dropped_bins = 0, merged_threads = 0;
   for (const auto& [offset, lane] : contents.lanes) {
     dropped_bins += lane.lane.dropped_bins;
@@ -93,25 +103,35 @@ void add_caveats(const Contents& contents, Profile& profile) {
   count(header.lost_calls,
         {"cut_short", "calls are missing: the recording was cut short, as " + why_room_ran_out(header), 0,
          true});
+  if (header.lost_calls == 0 && header.growth_error != 0)
+    notes.add({"cut_short", "the recording was cut short, and has counts but little else from then on, as " +
+                                why_room_ran_out(header)});
   add_flag_notes(header, notes);
-  if (profile.threads.empty() || tally.calls + tally.spans == 0)
+  if (profile.threads.empty() || totals.calls + totals.spans == 0)
     if (!notes.counts_are_lower_bounds()) notes.add(why_empty(contents));
-  count(tally.folded, {"folded_calls",
-                       "calls were folded out of a tree with too many paths; counts per function are exact. "
-                       "To keep the paths, raise max_size in XRAYKIT_OPTIONS"});
-  count(tally.untimed, {"sampled_calls",
-                        "calls on hot, short paths were counted but not timed; their time is estimated from "
-                        "a sample (XRAYKIT_OPTIONS=timing=all times them)"});
+  count(totals.folded, {"folded_calls",
+                        "calls were folded out of a tree with too many paths; counts per function are exact. "
+                        "To keep the paths, raise max_size in XRAYKIT_OPTIONS"});
+  count(totals.untimed,
+        {"sampled_calls",
+         "calls of hot, short functions were counted but not timed; their time is estimated from "
+         "samples (XRAYKIT_OPTIONS=timing=all times them)"});
+  count(totals.guessed, {"estimated_paths",
+                         "calls are on their call paths by estimate; each function's count is exact "
+                         "(XRAYKIT_OPTIONS=timing=all makes each path's so)"});
   if (profile.processes.front().ending == Process::Ending::kAbrupt)
-    count(tally.unfinished,
+    count(totals.unfinished,
           {"unfinished_calls",
            "calls never returned; their time runs to the last sign of life of their process"});
-  count(tally.calls - std::min(tally.calls, tally.spans),
+  count(totals.calls - std::min(totals.calls, totals.spans),
         {"timeline_dropped",
          "short calls are left off the timeline, which keeps the longest; the counts and totals have them"});
   count(merged_threads, {"merged_threads", "short-lived threads share a call tree with a later one"});
   count(dropped_bins, {"dropped_latencies",
                        "timed calls are left out of the percentiles, for lack of room in the recording"});
+  count(header.dropped_waits,
+        {"dropped_waits",
+         "waits are left out of those that held the test up, for lack of room in the recording"});
   count(header.dropped_marks, {"dropped_marks", "marks were dropped, for lack of room in the recording"});
 }
 

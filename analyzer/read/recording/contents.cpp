@@ -1,67 +1,133 @@
 #include "read/recording/contents.h"
 
-#include <algorithm>
-#include <cstring>
+#include <protozero/exception.hpp>
+#include <protozero/varint.hpp>
 
-#include "support/error.h"
+#include "read/recording/blocks.h"
+#include "read/recording/v1/contents.h"
 
 namespace xraykit::recording {
 namespace {
 
-template <typename Record>
-Record load(std::string_view bytes, size_t offset = 0) {
-  Record record;
-  std::memcpy(&record, bytes.data() + offset, sizeof record);
-  return record;
-}
+using CallsByIndex = std::map<uint32_t, uint64_t>;
 
-// Calls `take(record, offset)` for each whole record.
-template <typename Record, typename Take>
-void for_each_record(std::string_view body, Take take) {
-  for (size_t offset = 0; offset + sizeof(Record) <= body.size(); offset += sizeof(Record))
-    take(load<Record>(body, offset), static_cast<uint32_t>(offset));
-}
-
-void read_frames(std::string_view body, std::vector<Frame>& frames) {
-  for (size_t offset = 0; offset + sizeof(Frame) <= body.size(); offset += sizeof(Frame)) {
-    const auto frame = load<Frame>(body, offset);
-    if (offset != 0 && frame.slot == 0) return;
-    frames.push_back(frame);
+std::optional<Tally> parse_tally(std::string_view text) {
+  const char *next = text.data(), *const end = next + text.size();
+  try {
+    Tally tally = {.test_case = protozero::decode_varint(&next, end)};
+    for (uint32_t index = 0; next != end;) {
+      index += static_cast<uint32_t>(protozero::decode_varint(&next, end));
+      tally.calls.emplace_back(index, protozero::decode_varint(&next, end));
+    }
+    return tally;
+  } catch (const protozero::exception&) {
+    return std::nullopt;
   }
 }
 
-void read_array(LaneContents& lane, Block::Kind kind, std::string_view body, uint32_t start) {
-  using formats::recording::Span;
-  if (kind == Block::Kind::kNodes) {
-    for_each_record<Node>(body, [&](const Node& node, uint32_t offset) {
-      if (node.site != 0) lane.nodes.push_back({start + offset, node});
-    });
-  } else if (kind == Block::Kind::kBins) {
-    for_each_record<Bin>(body, [&](const Bin& bin, uint32_t) {
-      if (bin.node != 0 && bin.calls != 0) lane.bins.push_back(bin);
-    });
-  } else if (kind == Block::Kind::kSpans) {
-    for_each_record<Span>(body, [&](const Span& span, uint32_t) {
-      if (span.duration != 0 && span.duration >= lane.lane.shortest_span) lane.spans.push_back(span);
-    });
-  } else if (start == lane.lane.frames) {
-    read_frames(body, lane.frames);
-  }
+// Counters never go back, so what they hold beyond the tallies is the current case's.
+void add_last_tally(std::vector<Tally>& tallies, CallsByIndex counters, uint64_t test_case) {
+  for (const Tally& tally : tallies)
+    for (const auto& [index, calls] : tally.calls)
+      if (const auto counter = counters.find(index); counter != counters.end())
+        counter->second -= std::min(counter->second, calls);
+  std::erase_if(counters, [](const auto& counter) { return counter.second == 0; });
+  if (!counters.empty()) tallies.push_back({test_case, {counters.begin(), counters.end()}});
 }
 
-// False if the block makes no sense.
-bool read_block(Contents& contents, const Block& block, std::string_view body, uint32_t start) {
-  if (block.kind == Block::Kind::kLane) {
-    if (body.size() >= sizeof(Lane)) contents.lanes[start].lane = load<Lane>(body);
-    return body.size() >= sizeof(Lane);
+class BlockReader {
+ public:
+  explicit BlockReader(Contents& contents) : contents_(contents) {}
+
+  bool read(const Block& block, std::string_view body, uint32_t start) {
+    using enum Block::Kind;
+    if (block.kind == kLane)
+      return for_each_record<Lane>(body, block.record_size, [&](const Lane& lane, uint32_t offset) {
+        if (offset == 0) contents_.lanes[start].lane = lane;
+      });
+    if (block.kind == kCountedFunctions)
+      return for_each_record<CountedFunction>(body, block.record_size, [&](const auto& function, uint32_t) {
+        if (function.site != 0) contents_.counted[function.index] = function;
+      });
+    if (block.kind >= kProgram && block.kind <= kTally) return read_text(contents_, block, body);
+    if (block.kind > kCountedFunctions) return true;  // A later release's.
+    const auto lane = contents_.lanes.find(block.owner);
+    return block.kind > kLane && lane != contents_.lanes.end() &&
+           read_array(lane->second, block, body, start);
   }
-  if (block.kind >= Block::Kind::kNodes && block.kind <= Block::Kind::kFrames) {
-    const auto lane = contents.lanes.find(block.owner);
-    if (lane != contents.lanes.end()) read_array(lane->second, block.kind, body, start);
-    return lane != contents.lanes.end();
+
+  // False if a tally makes no sense.
+  bool finish() {
+    for (const TextContents& text : contents_.texts) {
+      if (text.kind != Block::Kind::kTally) continue;
+      std::optional<Tally> tally = parse_tally(text.text);
+      const auto lane = contents_.lanes.find(text.owner);
+      if (!tally) return false;
+      (lane != contents_.lanes.end() ? lane->second.tallies : contents_.shared_tallies)
+          .push_back(std::move(*tally));
+    }
+    for (auto& [offset, lane] : contents_.lanes)
+      add_last_tally(lane.tallies, std::move(counters_[offset]), lane.lane.test_case);
+    CallsByIndex shared;
+    for (const auto& [index, function] : contents_.counted) shared[index] = function.shared_calls;
+    add_last_tally(contents_.shared_tallies, std::move(shared), contents_.header.test_case);
+    return true;
   }
-  if (block.kind < Block::Kind::kProgram || block.kind > Block::Kind::kMark || body.size() < sizeof(Text))
-    return false;
+
+ private:
+  bool read_array(LaneContents& lane, const Block& block, std::string_view body, uint32_t start) {
+    const size_t size = block.record_size;
+    switch (block.kind) {
+      case Block::Kind::kNodes:
+        return for_each_record<Node>(body, size, [&](const Node& node, uint32_t offset) {
+          if (node.site != 0) lane.nodes.push_back({start + offset, node});
+        });
+      case Block::Kind::kBins:
+        return read_bins(lane, body, size);
+      case Block::Kind::kSpans:
+        return read_spans(lane, body, size);
+      case Block::Kind::kWaits:
+        return for_each_record<formats::recording::Wait>(body, size, [&](const auto& wait, uint32_t) {
+          if (wait.duration != 0) lane.waits.push_back(wait);
+        });
+      case Block::Kind::kCounters:
+        return for_each_record<Counter>(body, size, [&](Counter counter, uint32_t offset) {
+          if (counter.calls() != 0)
+            counters_[block.owner][static_cast<uint32_t>(offset / size)] += counter.calls();
+        });
+      default:
+        return start != lane.lane.frames ||
+               for_each_record<Frame>(body, size, [&](const Frame& frame, uint32_t offset) {
+                 if (offset == 0 || (frame.slot != 0 && lane.frames.size() == offset / size))
+                   lane.frames.push_back(frame);
+               });
+    }
+  }
+
+  Contents& contents_;
+  std::map<uint32_t, CallsByIndex> counters_;  // By lane.
+};
+
+Contents parse_current_version(std::string_view bytes, std::string_view source) {
+  Contents contents = {.header = load<Header>(bytes)};
+  if (contents.header.version != kVersion)
+    throw Error(
+        "'{}' is a recording of format version {}, and this xraykit reads up to {}; use a newer xraykit",
+        source, contents.header.version, kVersion);
+  BlockReader reader(contents);
+  if (contents.header.size >= sizeof(Header))
+    for_each_block(
+        contents, bytes, source, sizeof(Block),
+        [&](const Block& block, auto body, uint32_t start) { return reader.read(block, body, start); });
+  if (contents.header.size < sizeof(Header) || !reader.finish())
+    throw Error("'{}' is damaged; copy or record it again", source);
+  return contents;
+}
+
+}  // namespace
+
+bool read_text(Contents& contents, const Block& block, std::string_view body) {
+  if (body.size() < sizeof(Text)) return false;
   const auto text = load<Text>(body);
   if (text.length > body.size() - sizeof text) return false;
   if (text.time != 0)
@@ -70,33 +136,26 @@ bool read_block(Contents& contents, const Block& block, std::string_view body, u
   return true;
 }
 
-}  // namespace
+bool read_bins(LaneContents& lane, std::string_view body, size_t size) {
+  return for_each_record<Bin>(body, size, [&](const Bin& bin, uint32_t) {
+    if (bin.node != 0 && bin.calls != 0) lane.bins.push_back(bin);
+  });
+}
+
+bool read_spans(LaneContents& lane, std::string_view body, size_t size) {
+  return for_each_record<formats::recording::Span>(body, size, [&](const auto& span, uint32_t) {
+    if (span.duration != 0 && span.duration >= lane.lane.shortest_span) lane.spans.push_back(span);
+  });
+}
 
 Contents parse_contents(std::string_view bytes, std::string_view source) {
-  if (bytes.size() < sizeof(Header) || !bytes.starts_with(kMagic))
+  const bool is_v1 = bytes.size() >= sizeof(Header) && load<Header>(bytes).version == 1;
+  if (bytes.size() < (is_v1 ? sizeof(v1::Header) : sizeof(Header)) || !bytes.starts_with(kMagic))
     throw Error("'{}' has no whole recording header; copy the file again", source);
-  Contents contents = {.header = load<Header>(bytes)};
-  if (contents.header.version != kVersion)
-    throw Error(
-        "'{}' is a recording of format version {}, and this xraykit reads version {}; use a newer xraykit",
-        source, contents.header.version, kVersion);
+  Contents contents = is_v1 ? v1::parse_contents(bytes, source) : parse_current_version(bytes, source);
   constexpr uint64_t kSlowestClock = 1'000, kFastestClock = 1'000'000'000'000;
   if (contents.header.ticks_per_second < kSlowestClock || contents.header.ticks_per_second > kFastestClock)
     throw Error("'{}' is damaged: its clock rate is impossible; record it again", source);
-
-  contents.cut_off = contents.header.used > bytes.size();
-  bytes = bytes.substr(0, contents.header.used);
-  for (size_t offset = sizeof(Header); offset + sizeof(Block) <= bytes.size();) {
-    const auto block = load<Block>(bytes, offset);
-    const bool fits = block.size <= bytes.size() - offset;
-    const auto start = static_cast<uint32_t>(offset + sizeof block);
-    const bool sound =
-        block.size >= sizeof block && (fits || contents.cut_off) &&
-        (read_block(contents, block, bytes.substr(start, block.size - sizeof block), start) || !fits);
-    if (!sound) throw Error("'{}' is damaged at byte {}; copy or record it again", source, offset);
-    offset += block.size;
-  }
-  std::erase_if(contents.lanes, [](const auto& lane) { return lane.second.lane.is_calibration != 0; });
   return contents;
 }
 

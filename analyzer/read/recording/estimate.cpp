@@ -1,264 +1,264 @@
 #include "read/recording/estimate.h"
 
-#include <tsl/robin_map.h>
-
 #include <algorithm>
 
 namespace xraykit::recording {
 namespace {
 
-double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
-double fraction(double part, double whole) { return std::clamp(ratio(part, whole), 0.0, 1.0); }
+constexpr FunctionId kNoCase = UINT32_MAX, kNoFunction = UINT32_MAX;
 
-uint64_t whole(double nanoseconds) {
-  constexpr double kLongest = 1e18;
-  return static_cast<uint64_t>(std::clamp(nanoseconds, 0.0, kLongest));
+double real(uint64_t number) { return static_cast<double>(number); }
+
+uint64_t part_of(uint64_t whole, double fraction) {
+  return fraction >= 1 ? whole : static_cast<uint64_t>(real(whole) * std::max(fraction, 0.0));
 }
 
-// One path's time, in nanoseconds.
-struct Estimate {
-  double fixed = 0;  // Was measured, so the total is no less.
-  double total = 0;
-  double own = 0;       // The tracer's cost within its self time.
-  double outside = 0;   // The tracer's cost that it puts in its caller's self time.
-  double overhead = 0;  // The tracer's cost within its total.
-  bool is_exact = true;
+// What some calls' hooks cost, and the least that the calls would have taken without them.
+struct Bill {
+  double hooks = 0, plain = 0;
+
+  double sum() const { return hooks + plain; }
+  void add(const Bill& other, double times) {
+    *this = {hooks + other.hooks * times, plain + other.plain * times};
+  }
 };
 
-Estimate estimate(const Measured& path, const TracerCosts& costs) {
-  const auto exact_calls = static_cast<double>(std::max<int64_t>(path.exact_calls, 0));
-  const auto samples = static_cast<double>(path.sampled_calls);
-  const double untimed = std::max(static_cast<double>(path.count) - exact_calls - samples, 0.0);
-  Estimate result = {.fixed = std::max(path.exact, 0.0), .is_exact = samples + untimed == 0};
-  const double mean =
-      samples > 0 ? ratio(path.sampled_sum, path.sampled_weight) : ratio(result.fixed, exact_calls);
-  // Timing a call makes it longer than those that it stands for.
-  const double body = std::max(mean - (samples > 0 ? costs.sampled : costs.timed).inside, 0.0);
-  result.total = result.fixed + samples * mean + untimed * (body + costs.untimed.inside);
-  if (samples > 0) result.fixed = std::max(result.fixed, path.max);
-  result.total = std::max(result.total, result.fixed);
-  result.own = exact_calls * costs.timed.inside + samples * costs.sampled.inside +
-               untimed * costs.untimed.inside + path.tracer;
-  result.outside =
-      exact_calls * costs.timed.outside + samples * costs.sampled.outside + untimed * costs.untimed.outside;
-  return result;
-}
+// A function's CPU time, the bills of all the calls of it and by it, and the part of them that it has taken.
+struct Purse {
+  double had = 0, at_stake = 0;
+  Bill taken;
 
-CallStats counts_of(const Measured& path) {
-  const uint64_t timed = static_cast<uint64_t>(std::max<int64_t>(path.exact_calls, 0)) + path.sampled_calls;
-  return {.count = path.count,
-          .timed = std::min(timed, path.count),
-          .unfinished = path.unfinished,
-          .min = path.min <= path.max ? whole(path.min) : UINT64_MAX,
-          .max = whole(path.max)};
-}
-
-// The hooks were measured on one path and on a thousand. A thread lies between the two by how evenly its
-// calls are spread: the number of equally busy paths that would be as varied.
-TracerCosts for_spread_of(std::span<const Measured> paths, TracerCosts costs) {
-  constexpr double kFewPaths = 4, kManyPaths = 64;
-  double calls = 0, squares = 0;
-  for (const Measured& path : paths) {
-    calls += static_cast<double>(path.count);
-    squares += static_cast<double>(path.count) * static_cast<double>(path.count);
-  }
-  const double extra =
-      costs.among_many * fraction(ratio(calls * calls, squares) - kFewPaths, kManyPaths - kFewPaths);
-  costs.untimed.inside += extra / 2;
-  costs.untimed.outside += extra / 2;
-  return costs;
-}
-
-// Sums over a node's children.
-struct Children {
-  double fixed = 0, floor = 0, total = 0, overhead = 0;
-  double keep_floor = 1, keep_rest = 1, overhead_scale = 1;
+  double affordable() const { return at_stake > 0 ? had / at_stake : 1; }
 };
 
-// What a child keeps longest when its siblings and it do not fit: its measured time and its overhead.
-double floor_of(const Estimate& child) { return std::clamp(child.overhead, child.fixed, child.total); }
-
-std::vector<Children> sum_upwards(const CallTree& tree, std::vector<Estimate>& times) {
-  std::vector<Children> children(tree.size());
-  for (NodeId id = tree.size(); id-- > 1;) {
-    Estimate& time = times[id];
-    time.overhead = time.own + children[id].overhead;
-    time.fixed = std::max(time.fixed, children[id].fixed);
-    time.total =
-        time.is_exact ? time.fixed : std::max({time.total, time.fixed, children[id].fixed + time.own});
-    Children& siblings = children[tree[id].parent];
-    siblings.fixed += time.fixed;
-    siblings.floor += floor_of(time);
-    siblings.total += time.total;
-    siblings.overhead += time.overhead;
-    times[tree[id].parent].own += time.outside;
-  }
-  return children;
+// A call's hooks run about half within it and half within its caller. But a processor stalls where it likes,
+// so if one of the two has too little time for its half, that time must be in the other.
+double callees_part(const Purse& callee, const Purse& caller) {
+  const double most = callee.affordable(), least = 1 - caller.affordable();
+  if (least <= most) return std::clamp(0.5, least, most);
+  return most > 0 ? most / (most + caller.affordable()) : 0;
 }
 
-// A short call that is timed cannot overlap its neighbours in the processor, so samples run long. From the
-// top, where times are exact, each node's children are shrunk to what it has left after its own overhead.
-void fit_downwards(const CallTree& tree, std::vector<Estimate>& times, std::vector<Children>& children) {
-  for (NodeId id = 1; id < tree.size(); ++id) {
-    Estimate& time = times[id];
-    const Children& siblings = children[tree[id].parent];
-    const double floor = floor_of(time), expected_overhead = time.overhead;
-    time.total =
-        time.fixed + (floor - time.fixed) * siblings.keep_floor + (time.total - floor) * siblings.keep_rest;
-    time.overhead = std::min(time.overhead * siblings.overhead_scale, time.total);
+// A path or a folded call.
+struct Row {
+  FunctionId function = 0, test_case = kNoCase;
+  NodeId caller = CallTree::kRoot;  // Of a path.
+  std::optional<size_t> folded;     // Otherwise it is a path.
+  NodeId path = CallTree::kRoot;
+  Booked booked;
+  uint64_t cheap_calls = 0, bare_calls = 0, overhead = 0;
 
-    Children& own = children[id];
-    time.own = std::clamp(time.own * ratio(time.overhead, expected_overhead), 0.0,
-                          std::max(time.total - own.fixed, 0.0));
-    const double room = time.total - time.own;
-    own.keep_floor = fraction(room - own.fixed, own.floor - own.fixed);
-    own.keep_rest = fraction(room - own.floor, own.total - own.floor);
-    // Overhead that does not fit here was in the callees, on the other side of a clock read.
-    own.overhead_scale = ratio(time.overhead - time.own, own.overhead);
+  uint64_t on_cpu() const { return booked.self - booked.off_cpu; }
+  Bill bill(const CallCosts& costs) const {
+    const double timed = real(booked.calls + booked.samples), cheap = real(cheap_calls);
+    return {timed * costs.timed + cheap * costs.cheap, (timed + cheap) * costs.plain};
   }
-}
+};
 
-// Estimates for the folded calls, with the sums that tie them to the tree.
-struct Folded {
-  Folded(std::span<const MeasuredEdge> edges, const TracerCosts& costs) {
-    for (const MeasuredEdge& edge : edges) {
-      const Estimate& time = times.emplace_back(estimate(edge.calls, costs));
-      overhead += time.own + time.outside;
-      functions[edge.callee].called += time.total;
-      if (edge.caller_is_folded) {
-        functions[edge.caller].calling += time.total;
-        functions[edge.caller].overhead += time.outside;
-      } else {
-        total += time.total;
-        fixed += time.fixed;
-      }
+class Estimator {
+ public:
+  Estimator(Thread& thread, const Bookings& bookings, FunctionTable& functions)
+      : thread_(thread), functions_(functions), row_of_path_(1) {
+    rows_.emplace_back();
+    for (NodeId id = 1; id < thread.tree.size(); ++id) add_path_row(id, bookings.paths[id]);
+    for (size_t i = 0; i < thread.folded.size(); ++i) {
+      const FoldedCalls& calls = thread.folded[i];
+      add_row({calls.callee, calls.test_case.value_or(kNoCase), CallTree::kRoot, i}, bookings.folded[i]);
     }
   }
 
-  struct Sums {
-    double called = 0, calling = 0, overhead = 0;
-  };
+  // Samples were taken by count, so they say where the calls were made. Without any, the timed calls must do.
+  void spread(const CountedCalls& counted, FirstCallers first_callers) {
+    const std::vector<size_t>& rows =
+        rows_for(counted.function, counted.test_case.value_or(kNoCase), first_callers);
+    const auto calls_of = [&](size_t row) -> uint64_t& {
+      return counted.is_bare ? rows_[row].bare_calls : rows_[row].cheap_calls;
+    };
+    // Each call that was seen on a path was made there.
+    uint64_t left = counted.calls;
+    for (const size_t row : rows) {
+      const Booked& booked = rows_[row].booked;
+      const uint64_t seen = std::max<uint64_t>(booked.samples, booked.calls == 0 && booked.self != 0);
+      const uint64_t missing = std::min(seen - std::min(seen, calls_of(row)), left);
+      calls_of(row) += missing;
+      left -= missing;
+    }
+    const bool has_samples = !counted.is_bare && std::ranges::any_of(rows, [&](size_t row) {
+      return rows_[row].booked.samples != 0;
+    });
+    const auto weight = [&](size_t row) {
+      const Booked& booked = rows_[row].booked;
+      return real(booked.sampled_calls) + (has_samples ? 0 : real(booked.calls) + 0.5);
+    };
+    double all = 0, so_far = 0;
+    for (const size_t row : rows) all += weight(row);
+    uint64_t given = 0;
+    for (const size_t row : rows) {
+      so_far += weight(row);
+      const uint64_t until =
+          row == rows.back() ? left : std::max(given, part_of(left, all > 0 ? so_far / all : 0));
+      calls_of(row) += until - std::exchange(given, until);
+    }
+  }
 
-  std::vector<Estimate> times;
-  tsl::robin_map<FunctionId, Sums> functions;
-  double total = 0, fixed = 0, overhead = 0;
+  // Ticks spread a function's time over its paths only roughly, so the function as a whole pays for hooks. If
+  // it has less time than its hooks took, no tick has moved the rest out of its callers, and they pay that
+  // part. Hooks may also cost less than measured, when they overlap the program, so calls keep their plain
+  // cost.
+  void charge(const CallCosts& costs) {
+    tsl::robin_map<FunctionId, Purse, IntegerHash> purses;
+    const auto caller_of = [&](const Row& row) { return row_of_path_[row.caller]; };
+    rows_.front().function = kNoFunction;
+    for (Row& row : rows_) {
+      row.overhead = std::min(row.booked.tracer, row.on_cpu());
+      purses[row.function].had += real(row.on_cpu() - row.overhead);
+      for (const FunctionId side : {row.function, rows_[caller_of(row)].function})
+        purses[side].at_stake += row.bill(costs).sum();
+    }
+    std::vector<Bill> bills(rows_.size());
+    for (size_t index = rows_.size(); index-- > 1;) {
+      const Row& row = rows_[index];
+      Purse& purse = purses.at(row.function);
+      const double own_part = row.folded ? 1 : callees_part(purse, purses.at(rows_[caller_of(row)].function));
+      Bill &bill = bills[index], &callers = bills[caller_of(row)];
+      bill.add(row.bill(costs), own_part);
+      const double paid =
+          bill.hooks > 0 ? std::clamp((purse.had - purse.taken.hooks) / bill.hooks, 0.0, 1.0) : 1;
+      purse.taken.add(bill, paid);
+      callers.add(bill, 1 - paid);
+      callers.add(row.bill(costs), 1 - own_part);
+      callers.add({costs.bare, costs.plain}, real(row.bare_calls));  // They have no time of their own.
+    }
+    for (Row& row : rows_)
+      if (const Purse& purse = purses.at(row.function); purse.had > 0)
+        row.overhead += part_of(row.on_cpu() - row.overhead,
+                                std::min(purse.taken.hooks, purse.had - purse.taken.plain) / purse.had);
+  }
+
+  void finish() {
+    CallTree& tree = thread_.tree;
+    CallStats all_folded;
+    for (size_t index = 1; index < rows_.size(); ++index) {
+      const Row& row = rows_[index];
+      (row.folded ? thread_.folded[*row.folded].stats : tree[row.path].stats) = stats_of(row);
+      if (row.folded) all_folded += stats_of(row);
+    }
+    if (!thread_.folded.empty()) add_folded_leaves(all_folded);
+    for (NodeId id = tree.size(); id-- > 1;)
+      if (tree[id].parent != CallTree::kRoot) tree[tree[id].parent].stats.total += tree[id].stats.total;
+    for (const Row& row : rows_) {
+      if (!row.folded) continue;
+      FoldedCalls& calls = thread_.folded[*row.folded];
+      calls.self = row.booked.self;
+      calls.outermost_total = std::min(row.booked.folded, all_folded.total);
+      calls.stats.total = std::max(calls.self, calls.outermost_total);
+    }
+  }
+
+ private:
+  static uint64_t key_of(FunctionId function, FunctionId test_case) {
+    return uint64_t{test_case} << 32 | function;
+  }
+
+  // With the self time as the total.
+  static CallStats stats_of(const Row& row) {
+    const Booked& booked = row.booked;
+    const uint64_t counted = row.cheap_calls + row.bare_calls;
+    return {.count = booked.calls + counted,
+            .timed = booked.calls + std::min(booked.samples, counted),
+            .unfinished = booked.unfinished,
+            .total = booked.self,
+            .overhead = row.overhead,
+            .min = booked.min,
+            .max = booked.max,
+            .off_cpu = booked.off_cpu,
+            .wait = booked.waited,
+            .guessed = counted};
+  }
+
+  void add_row(Row row, const Booked& booked) {
+    row.booked = booked;
+    row.booked.off_cpu = std::min(booked.off_cpu, booked.self);
+    row.booked.waited = std::min(booked.waited, row.booked.off_cpu);
+    if (is_indexed_) by_case_and_function_[key_of(row.function, row.test_case)].push_back(rows_.size());
+    rows_.push_back(row);
+  }
+
+  void add_path_row(NodeId id, const Booked& booked) {
+    const auto& [caller, function, stats] = thread_.tree[id];
+    const bool is_case = caller == CallTree::kRoot && functions_[function].kind == Function::Kind::kTestCase;
+    row_of_path_.push_back(rows_.size());
+    add_row({function, is_case ? function : rows_[row_of_path_[caller]].test_case, caller, std::nullopt, id},
+            booked);
+  }
+
+  NodeId add_path(NodeId caller, FunctionId function) {
+    const NodeId path = thread_.tree.child(caller, function);
+    if (path == row_of_path_.size()) add_path_row(path, {});
+    return path;
+  }
+
+  // A function that no tick and no sample saw in this case goes under the one that called it first.
+  const std::vector<size_t>& rows_for(FunctionId function, FunctionId test_case, FirstCallers first_callers) {
+    if (!std::exchange(is_indexed_, true))
+      for (size_t row = 1; row < rows_.size(); ++row)
+        by_case_and_function_[key_of(rows_[row].function, rows_[row].test_case)].push_back(row);
+    if (const auto known = by_case_and_function_.find(key_of(function, test_case));
+        known != by_case_and_function_.end())
+      return known->second;
+    std::vector<FunctionId> missing = {function};
+    std::optional<NodeId> path;
+    while (!path && missing.back() < first_callers.size() && first_callers[missing.back()]) {
+      const FunctionId caller = *first_callers[missing.back()];
+      const auto known = by_case_and_function_.find(key_of(caller, test_case));
+      if (known == by_case_and_function_.end())
+        missing.push_back(caller);
+      else if (const Row& row = rows_[known->second.front()]; !row.folded)
+        path = row.path;
+      else
+        break;
+    }
+    if (!path) path = test_case == kNoCase ? CallTree::kRoot : add_path(CallTree::kRoot, test_case);
+    for (; !missing.empty(); missing.pop_back()) path = add_path(*path, missing.back());
+    return by_case_and_function_[key_of(function, test_case)] = {row_of_path_[*path]};
+  }
+
+  void add_folded_leaves(const CallStats& all_folded) {
+    const FunctionId stand_in = functions_.intern(named_function("(folded calls)", Function::Kind::kFolded));
+    double all = 0, so_far = 0;
+    for (const Row& row : rows_) all += row.folded ? 0 : real(row.booked.folded);
+    uint64_t given = 0;
+    for (const Row& row : rows_) {
+      if (row.folded || row.booked.folded == 0) continue;
+      so_far += real(row.booked.folded);
+      const uint64_t until = std::max(given, part_of(all_folded.total, so_far / all));
+      const double share = real(row.booked.folded) / all;
+      thread_.tree[thread_.tree.child(row.path, stand_in)].stats = {
+          .total = until - std::exchange(given, until),
+          .overhead = part_of(all_folded.overhead, share),
+          .off_cpu = part_of(all_folded.off_cpu, share),
+          .wait = part_of(all_folded.wait, share)};
+    }
+  }
+
+  Thread& thread_;
+  FunctionTable& functions_;
+  std::vector<Row> rows_;  // Callers first. The first stands for the root.
+  std::vector<size_t> row_of_path_;
+  tsl::robin_map<uint64_t, std::vector<size_t>, IntegerHash> by_case_and_function_;
+  bool is_indexed_ = false;  // Most short tests count no call.
 };
-
-void add_folded_leaves(CallTree& tree, std::span<const Measured> paths, const Folded& folded,
-                       FunctionId function, std::vector<Estimate>& times) {
-  double seen = 0;
-  for (const Measured& path : paths) seen += path.folded;
-  for (NodeId id = 1; id < paths.size(); ++id) {
-    if (paths[id].folded <= 0) continue;
-    const double share = paths[id].folded / seen;
-    tree.child(id, function);
-    times.push_back({.fixed = folded.fixed * share,
-                     .total = folded.total * share,
-                     .own = folded.overhead * share,
-                     .is_exact = false});
-  }
-}
-
-// `leaves` is what the tree's fit left for the folded calls as a whole.
-void list_folded(Thread& thread, std::span<const MeasuredEdge> edges, Folded& folded,
-                 const Estimate& leaves) {
-  double all_self = 0;
-  for (const auto& [function, sums] : folded.functions) all_self += std::max(sums.called - sums.calling, 0.0);
-  for (size_t i = 0; i < edges.size(); ++i) {
-    const Measured& calls = edges[i].calls;
-    const Estimate& time = folded.times[i];
-    const Folded::Sums& callee = folded.functions[edges[i].callee];
-    const double share = ratio(time.total, callee.called);
-    const double total = time.total * ratio(leaves.total, folded.total);
-    const double self = std::max(callee.called - callee.calling, 0.0) * share * ratio(leaves.total, all_self);
-    FoldedCalls& row =
-        thread.folded.emplace_back(FoldedCalls{edges[i].caller, edges[i].callee, counts_of(calls)});
-    row.stats.total = whole(total);
-    row.self = whole(std::min(self, total));
-    row.stats.overhead =
-        std::min(whole((time.own + callee.overhead * share) * ratio(leaves.own, folded.overhead)), row.self);
-    row.outermost_total =
-        whole(std::min(total * (1 - fraction(calls.folded, calls.exact + calls.sampled_sum)), leaves.total));
-  }
-}
 
 }  // namespace
 
-TracerCosts tracer_costs(const Header& header) {
-  const size_t count = std::min(header.calibration_count, Header::kCalibrations);
-  const auto median = [&](uint32_t Calibration::* field) {
-    std::vector<uint32_t> values;
-    values.reserve(count);
-    for (size_t i = 0; i < count; ++i)
-      if (header.calibrations[i].*field != 0) values.push_back(header.calibrations[i].*field);
-    if (values.empty()) return 0.0;
-    std::ranges::sort(values);
-    return values[(values.size() - 1) / 2] * 1e9 / static_cast<double>(header.ticks_per_second) /
-           Calibration::kScale;
-  };
-  const auto split = [](double all, double inside) {
-    return HookCost{std::min(inside, all), all - std::min(inside, all)};
-  };
-  // The probe is unoptimised code, and optimised code hides a little more of the hooks.
-  constexpr double kBetweenBuildTypes = 0.97;
-  const double untimed = median(&Calibration::untimed) * kBetweenBuildTypes;
-  return {.untimed = split(untimed, untimed / 2),
-          .timed = split(median(&Calibration::timed), median(&Calibration::timed_inside)),
-          .sampled = split(median(&Calibration::sampled), median(&Calibration::sampled_inside)),
-          .among_many = std::max(median(&Calibration::untimed_among_many) - untimed, 0.0)};
-}
-
-void Measured::add(const Node& node, double nanoseconds_per_tick) {
-  const auto time = [&](auto ticks) { return static_cast<double>(ticks) * nanoseconds_per_tick; };
-  count += node.count();
-  sampled_calls += node.sampled_calls;
-  exact_calls = static_cast<int64_t>(static_cast<uint64_t>(exact_calls) + node.exact_calls);
-  exact += time(static_cast<int64_t>(node.exact_ticks));
-  sampled_sum += time(node.sampled_ticks);
-  sampled_weight += static_cast<double>(node.sampled_weight);
-  folded += time(node.folded_ticks);
-  tracer += time(node.tracer_ticks);
-  if (node.min <= node.max) min = std::min(min, time(node.min));
-  max = std::max(max, time(node.max));
-}
-
-void Measured::add_open_call(double duration, bool is_new_call) {
-  exact += duration;
-  max = std::max(max, duration);
-  if (!is_new_call) return;
-  exact_calls = static_cast<int64_t>(static_cast<uint64_t>(exact_calls) + 1);
-  ++unfinished;
-  min = std::min(min, duration);
-}
-
-void estimate_times(Thread& thread, std::span<const Measured> paths, std::span<const MeasuredEdge> edges,
-                    FunctionId folded_function, const TracerCosts& measured) {
-  const TracerCosts costs = for_spread_of(paths, measured);
-  CallTree& tree = thread.tree;
-  std::vector<Estimate> times;
-  times.reserve(paths.size());
-  for (const Measured& path : paths) times.push_back(estimate(path, costs));
-  Folded folded(edges, costs);
-  if (!edges.empty()) add_folded_leaves(tree, paths, folded, folded_function, times);
-  std::vector<Children> children = sum_upwards(tree, times);
-  fit_downwards(tree, times, children);
-
-  // Rounding must not let children outgrow their parent either.
-  std::vector<uint64_t> room(tree.size(), UINT64_MAX);
-  Estimate leaves;
-  for (NodeId id = 1; id < tree.size(); ++id) {
-    CallStats& stats = tree[id].stats;
-    if (id < paths.size()) {
-      stats = counts_of(paths[id]);
-    } else {
-      leaves.total += times[id].total;
-      leaves.own += times[id].own;
-    }
-    room[id] = stats.total = std::min(whole(times[id].total), room[tree[id].parent]);
-    room[tree[id].parent] -= stats.total;
-    stats.overhead = whole(times[id].own);
-  }
-  list_folded(thread, edges, folded, leaves);
+void estimate(Thread& thread, Bookings bookings, const CallCosts& costs, FirstCallers first_callers,
+              FunctionTable& functions) {
+  bookings.paths.resize(thread.tree.size());
+  bookings.folded.resize(thread.folded.size());
+  Estimator estimator(thread, bookings, functions);
+  for (const CountedCalls& counted : bookings.counted) estimator.spread(counted, first_callers);
+  estimator.charge(costs);
+  estimator.finish();
 }
 
 }  // namespace xraykit::recording

@@ -1,46 +1,53 @@
-// Turns what was measured, of all calls or a sample, into times that add up, and finds the tracer's part.
+// Turns what the recorder booked for one thread into counts and times that add up. docs/timing.md has the
+// model. Times are nanoseconds.
+//
+// Self times come measured. What is left to estimate is on which paths the counted calls were made, and how
+// much of each function's time was the tracer's.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "model/profile.h"
-#include "read/recording/contents.h"
 
 namespace xraykit::recording {
 
-// Nanoseconds that the hooks add to one call: within its own time, and within its caller's.
-struct HookCost {
-  double inside = 0, outside = 0;
+// What was booked to one call path, or to one folded call.
+struct Booked {
+  uint64_t calls = 0;                       // Timed, so known to be on this path.
+  uint64_t samples = 0, sampled_calls = 0;  // Counted calls that were seen here, and how many they stand for.
+  uint64_t unfinished = 0;
+  uint64_t self = 0, off_cpu = 0, waited = 0, tracer = 0;
+  uint64_t folded = 0;  // A path's time in folded callees; a folded call's outermost total.
+  uint64_t min = UINT64_MAX, max = 0;
 };
 
-struct TracerCosts {
-  HookCost untimed, timed, sampled;
-  double among_many = 0;  // What an untimed call costs besides, in a thread that keeps many paths in use.
+// Calls of a function in one test case, or outside all, that were counted without a path.
+struct CountedCalls {
+  FunctionId function = 0;
+  std::optional<FunctionId> test_case;
+  uint64_t calls = 0;
+  bool is_bare = false;
 };
 
-TracerCosts tracer_costs(const Header& header);
-
-// The nodes of one call path, added up. Times are nanoseconds.
-struct Measured {
-  uint64_t count = 0, unfinished = 0, sampled_calls = 0;
-  int64_t exact_calls = 0;  // A call that moved to this path from another leaves a debt until it ends.
-  double exact = 0, sampled_sum = 0, sampled_weight = 0, folded = 0, tracer = 0;
-  double min = 1e300, max = 0;
-
-  void add(const Node& node, double nanoseconds_per_tick);
-  void add_open_call(double duration, bool is_new_call);
+// What each tier adds to a call at most, and what the shortest call takes by itself.
+struct CallCosts {
+  double timed = 0, cheap = 0, bare = 0, plain = 0;
 };
 
-struct MeasuredEdge {
-  FunctionId caller = 0, callee = 0;
-  bool caller_is_folded = false;
-  Measured calls;
+struct Bookings {
+  std::vector<Booked> paths;   // By node of the thread's tree.
+  std::vector<Booked> folded;  // By the thread's folded calls.
+  std::vector<CountedCalls> counted;
 };
 
-// Fills in the statistics of the thread's tree, whose node i was measured as paths[i], and its folded calls.
-// Their time goes into the tree as leaves of the function `folded`.
-void estimate_times(Thread& thread, std::span<const Measured> paths, std::span<const MeasuredEdge> edges,
-                    FunctionId folded, const TracerCosts& costs);
+// By function: the one that called it first, if any. No function may be among its own first callers.
+using FirstCallers = std::span<const std::optional<FunctionId>>;
+
+// Fills in the statistics of the thread's tree and of its folded calls, whose time goes into the tree as
+// leaves of the folded function. Counted calls that no path of their case could have made get a new path.
+void estimate(Thread& thread, Bookings bookings, const CallCosts& costs, FirstCallers first_callers,
+              FunctionTable& functions);
 
 }  // namespace xraykit::recording

@@ -12,6 +12,7 @@ std::vector<uint64_t> distinct_sites(const Contents& contents) {
   for (const auto& [offset, lane] : contents.lanes)
     for (const PlacedNode& placed : lane.nodes)
       if (Site::module(placed.node.site) != Site::kTransparent) sites.push_back(placed.node.site);
+  for (const auto& [index, function] : contents.counted) sites.push_back(function.site);
   std::ranges::sort(sites);
   sites.erase(std::unique(sites.begin(), sites.end()), sites.end());
   return sites;

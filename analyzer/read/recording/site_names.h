@@ -11,7 +11,8 @@ namespace xraykit::recording {
 
 using SiteNames = tsl::robin_map<uint64_t, FunctionId, IntegerHash>;
 
-// Adds a function to the profile for every site of the recording's nodes, transparent ones aside.
+// Adds a function to the profile for every site of the recording's nodes and counters, transparent ones
+// aside.
 SiteNames name_sites(const Contents& contents, Symbolizer& symbolizer, Profile& profile);
 
 }  // namespace xraykit::recording

@@ -5,18 +5,12 @@
 #include <tuple>
 
 #include "formats/histogram.h"
-#include "read/recording/estimate.h"
+#include "read/recording/bookings.h"
+#include "read/recording/time_base.h"
+#include "read/recording/v1/estimate.h"
 
 namespace xraykit::recording {
 namespace {
-
-// What a node of the recording became.
-struct Place {
-  enum class Kind : uint8_t { kPath, kTransparent, kFolded };
-  Kind kind = Kind::kTransparent;
-  uint32_t index = CallTree::kRoot;  // In the tree, or among the edges.
-  FunctionId function = 0;
-};
 
 // Until it is sorted, a span's depth holds its node's offset, which puts a caller before its callee.
 using UnsortedSpan = xraykit::Span;
@@ -44,122 +38,68 @@ void nest(std::vector<UnsortedSpan>& spans) {
   }
 }
 
-// Builds the thread of one lane and of the lanes of its signal handlers.
-class ThreadBuilder {
- public:
-  ThreadBuilder(const TimeBase& time, const SiteNames& names, Profile& profile)
-      : time_(time), names_(names), profile_(profile) {}
-
-  void add(const LaneContents& lane) {
-    places_.reserve(places_.size() + lane.nodes.size());
-    for (const PlacedNode& placed : lane.nodes) add_node(placed);
+// Adds the layout's thread, then those that used its lane before it and of which only spans remain.
+void add_thread(ThreadLayout& layout, const TimeBase& time, Profile& profile) {
+  Thread& thread = layout.thread;
+  std::map<uint32_t, std::vector<UnsortedSpan>> timelines;
+  for (size_t i = 0; i < layout.lanes.size(); ++i) {
+    const LaneContents& lane = *layout.lanes[i];
     for (const Bin& bin : lane.bins)
-      if (const Place* place = find_call(bin.node); place != nullptr && bin.bucket < formats::kBucketCount)
-        profile_.latency(place->function).add(time_.length(formats::bucket_midpoint(bin.bucket)), bin.calls);
+      if (const Place* place = layout.find_call(bin.node);
+          place != nullptr && bin.bucket < formats::kBucketCount)
+        profile.latency(place->function).add(time.length(formats::bucket_midpoint(bin.bucket)), bin.calls);
     for (const formats::recording::Span& span : lane.spans) {
-      const Place* place = find_call(span.node);
+      const Place* place = layout.find_call(span.node);
       if (place == nullptr) continue;
-      const uint64_t start = time_.moment(span.start), end = time_.moment(span.start + span.duration);
-      timelines_[span.tid].push_back({start, end - std::min(start, end), place->function, span.node});
+      const uint64_t start = time.moment(span.start), end = time.moment(span.start + span.duration);
+      timelines[span.tid].push_back({start, end - std::min(start, end), place->function, span.node});
     }
-    add_open_calls(lane);
-  }
-
-  // The lane's thread, then those that used the lane before it and of which only spans remain.
-  void finish(const Lane& lane, const TracerCosts& costs) {
-    const FunctionId folded =
-        edges_.empty() ? 0
-                       : profile_.functions.intern(named_function("(folded calls)", Function::Kind::kFolded));
-    estimate_times(thread_, paths_, edges_, folded, costs);
-    for (auto& [tid, spans] : timelines_) nest(spans);
-    thread_.tid = lane.tid;
-    thread_.name.assign(lane.name, strnlen(lane.name, sizeof lane.name));
-    if (auto own = timelines_.extract(lane.tid)) thread_.timeline = std::move(own.mapped());
-    profile_.threads.push_back(std::move(thread_));
-    for (auto& [tid, spans] : timelines_)
-      profile_.threads.push_back({.tid = tid, .timeline = std::move(spans)});
-  }
-
- private:
-  const Place* find_call(uint32_t offset) const {
-    const auto place = places_.find(offset);
-    return place != places_.end() && place->second.kind != Place::Kind::kTransparent ? &place->second
-                                                                                     : nullptr;
-  }
-
-  Measured& measured(const Place& place) {
-    return place.kind == Place::Kind::kFolded ? edges_[place.index].calls : paths_[place.index];
-  }
-
-  // A parent that a live recording had not yet written when it was passed reads as the root.
-  void add_node(const PlacedNode& placed) {
-    const Node& node = placed.node;
-    const auto known = places_.find(node.parent);
-    const Place parent = known != places_.end() ? known->second : Place{};
-    const NodeId parent_path = parent.kind == Place::Kind::kFolded ? CallTree::kRoot : parent.index;
-    Place place = {.index = parent_path};
-    if (Site::module(node.site) != Site::kTransparent) {
-      place.function = names_.at(node.site);
-      if ((node.flags & Node::kFolded) != 0) {
-        place.kind = Place::Kind::kFolded;
-        place.index = static_cast<uint32_t>(edges_.size());
-        edges_.push_back({parent.function, place.function, parent.kind == Place::Kind::kFolded});
-      } else {
-        place.kind = Place::Kind::kPath;
-        place.index = thread_.tree.child(parent_path, place.function);
-        paths_.resize(thread_.tree.size());
-      }
-      measured(place).add(node, time_.nanoseconds_per_tick());
-    }
-    places_[placed.offset] = place;
-  }
-
-  // A call that was not being timed began after the last clock read, and before its callee.
-  std::vector<uint64_t> start_times(const LaneContents& lane) const {
-    std::vector<uint64_t> starts(lane.frames.size());
-    uint64_t start = lane.lane.last_activity;
-    for (size_t i = starts.size(); i-- > 0;) {
-      if (lane.frames[i].start() != 0) start = lane.frames[i].start();
-      starts[i] = time_.moment(start);
-    }
-    return starts;
-  }
-
-  void add_open_calls(const LaneContents& lane) {
-    const std::vector<uint64_t> starts = start_times(lane);
-    const uint64_t end = profile_.processes.front().end;
-    tsl::robin_map<FunctionId, bool> is_open;
-    const Place* caller = nullptr;
-    for (size_t i = 0; i < lane.frames.size(); ++i) {
-      const Frame& frame = lane.frames[i];
-      const Place* place = find_call(frame.node);
-      if (place == nullptr) continue;
-      const uint64_t duration = end - std::min(end, starts[i]);
-      const bool is_new_call = !frame.has(Frame::kResumed),
-                 is_recursive = std::exchange(is_open[place->function], true);
-      measured(*place).add_open_call(static_cast<double>(duration), is_new_call);
-      if (is_new_call) profile_.latency(place->function).add(duration);
-      if (place->kind == Place::Kind::kFolded) {
-        if (is_recursive) measured(*place).folded += static_cast<double>(duration);
-        if (caller != nullptr && caller->kind == Place::Kind::kPath)
-          measured(*caller).folded += static_cast<double>(duration);
-      }
-      const auto depth = static_cast<uint32_t>(thread_.open_stack.size());
-      thread_.open_stack.push_back({starts[i], duration, place->function, depth});
-      timelines_[lane.lane.tid].push_back({starts[i], duration, place->function, depth});
-      caller = place;
+    for (const OpenCall& call : layout.open_calls[i]) {
+      if (call.is_new) profile.latency(call.place.function).add(call.duration);
+      const auto depth = static_cast<uint32_t>(thread.open_stack.size());
+      thread.open_stack.push_back({call.start, call.duration, call.place.function, depth});
+      timelines[lane.lane.tid].push_back(thread.open_stack.back());
     }
   }
+  for (auto& [tid, spans] : timelines) nest(spans);
+  const Lane& lane = layout.lanes.front()->lane;
+  thread.tid = lane.tid;
+  thread.name.assign(lane.name, strnlen(lane.name, sizeof lane.name));
+  if (auto own = timelines.extract(lane.tid)) thread.timeline = std::move(own.mapped());
+  profile.threads.push_back(std::move(thread));
+  for (auto& [tid, spans] : timelines) profile.threads.push_back({.tid = tid, .timeline = std::move(spans)});
+}
 
-  const TimeBase& time_;
-  const SiteNames& names_;
-  Profile& profile_;
-  Thread thread_;
-  tsl::robin_map<uint32_t, Place, IntegerHash> places_;
-  std::vector<Measured> paths_ = std::vector<Measured>(1);
-  std::vector<MeasuredEdge> edges_;
-  std::map<uint32_t, std::vector<UnsortedSpan>> timelines_;
-};
+// Each thread's lanes: its own, then those of its signal handlers.
+std::map<uint32_t, std::vector<const LaneContents*>> lanes_by_thread(const Contents& contents) {
+  std::map<uint32_t, uint32_t> outermost;
+  std::map<uint32_t, std::vector<const LaneContents*>> groups;
+  for (const auto& [offset, lane] : contents.lanes) {
+    const auto outer = outermost.find(lane.lane.outer);
+    const uint32_t group = outer != outermost.end() ? outer->second : offset;
+    groups[outermost[offset] = group].push_back(&lane);
+  }
+  return groups;
+}
+
+// A caller is always met before its callee, so these form no circle.
+std::vector<std::optional<FunctionId>> find_first_callers(const Contents& contents, const SiteNames& names,
+                                                          const FunctionTable& functions) {
+  std::vector<std::optional<FunctionId>> callers(contents.counted.empty() ? 0 : functions.size());
+  std::vector<bool> is_met(callers.size());
+  tsl::robin_map<uint32_t, std::optional<FunctionId>, IntegerHash> by_node;
+  for (const auto& [lane_offset, lane] : contents.lanes)
+    for (const auto& [offset, node] : callers.empty() ? std::span<const PlacedNode>() : lane.nodes) {
+      const std::optional<FunctionId> caller = by_node[node.parent];
+      const auto name = names.find(node.site);
+      const bool is_call = name != names.end() && functions[name->second].kind != Function::Kind::kTestCase;
+      by_node[offset] = is_call ? name->second : caller;
+      if (!is_call || is_met[name->second]) continue;
+      is_met[name->second] = true;
+      callers[name->second] = caller;
+    }
+  return callers;
+}
 
 void add_marks_and_names(const Contents& contents, const TimeBase& time, Profile& profile) {
   tsl::robin_map<uint32_t, size_t, IntegerHash> by_tid;
@@ -180,18 +120,24 @@ void add_marks_and_names(const Contents& contents, const TimeBase& time, Profile
 
 void add_threads(const Contents& contents, const SiteNames& names, Profile& profile) {
   const TimeBase time(contents.header);
-  const TracerCosts costs = tracer_costs(contents.header);
-  std::map<uint32_t, uint32_t> outermost;
-  std::map<uint32_t, std::vector<const LaneContents*>> groups;
-  for (const auto& [offset, lane] : contents.lanes) {
-    const auto outer = outermost.find(lane.lane.outer);
-    const uint32_t group = outer != outermost.end() ? outer->second : offset;
-    groups[outermost[offset] = group].push_back(&lane);
+  const uint64_t end = profile.processes.front().end;
+  const CallCosts costs = call_costs(contents.header);
+  const auto first_callers = find_first_callers(contents, names, profile.functions);
+  profile.measures_cpu = !contents.v1_header;
+  for (auto& [offset, lanes] : lanes_by_thread(contents)) {
+    ThreadLayout layout(contents, std::move(lanes), names, profile.functions, end);
+    if (contents.v1_header)
+      v1::estimate_times(layout, *contents.v1_header, profile.functions);
+    else
+      estimate(layout.thread, gather_bookings(layout, contents, names, profile.functions, end), costs,
+               first_callers, profile.functions);
+    add_thread(layout, time, profile);
   }
-  for (const auto& [offset, lanes] : groups) {
-    ThreadBuilder builder(time, names, profile);
-    for (const LaneContents* lane : lanes) builder.add(*lane);
-    builder.finish(lanes.front()->lane, costs);
+  if (!contents.shared_tallies.empty()) {
+    Bookings bookings;
+    add_tallies(bookings, contents.shared_tallies, contents, names);
+    estimate(profile.threads.emplace_back(Thread{.name = "other threads"}), std::move(bookings), {},
+             first_callers, profile.functions);
   }
   add_marks_and_names(contents, time, profile);
 }

@@ -125,7 +125,9 @@ PairResult compare_pair(const TestProfile& before, const TestProfile& after, con
   for (const FunctionChange& function : functions) change.add(function);
   if (const double weight = change.weight(gate.floor); weight != 0 && !functions.empty()) {
     const FunctionChange& extreme = weight > 0 ? functions.front() : functions.back();
-    if (extreme.weight(gate.floor) * weight > 0) change.culprit = extreme.function;
+    if (extreme.weight(gate.floor) * weight > 0)
+      change.culprit =
+          extreme.function == standard_library() && extreme.source ? extreme.source : extreme.function;
   }
   return {change, gate.check(change.name, change, functions)};
 }

@@ -40,7 +40,7 @@ struct PairedTree {
     frames.resize(tree.size());
     for (NodeId id = 1; id < shown.size(); ++id) {
       frames[places[id]].calls.*side += shown[id].stats.count;
-      frames[places[id]].self.*side += self[id] - std::min(self[id], shown[id].stats.overhead);
+      frames[places[id]].self.*side += shown[id].stats.net(self[id]);
     }
   }
 

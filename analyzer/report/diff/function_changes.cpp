@@ -51,6 +51,7 @@ std::vector<Origin> origins_for_diff(const FunctionTable& functions) {
 struct Charge {
   FunctionId owner = kNobody;
   FunctionId caller = kNobody;
+  FunctionId standard = kNobody;  // The function itself, if it is the standard library's.
   bool folded = false;
   uint64_t calls = 0;
   uint64_t time = 0;
@@ -72,7 +73,8 @@ void for_each_charge(const Profile& profile, std::span<const FunctionId> ids, bo
       return Context{caller.owner, true};
     const bool folded = standard && caller.owner != kNobody;
     const FunctionId owner = folded ? caller.owner : ids[callee];
-    visit(Charge{owner, caller.owner, folded, stats.count, self - std::min(self, stats.overhead)});
+    visit(
+        Charge{owner, caller.owner, standard ? ids[callee] : kNobody, folded, stats.count, stats.net(self)});
     return Context{owner, false};
   };
   for (const Thread& thread : profile.threads) {
@@ -87,6 +89,44 @@ void for_each_charge(const Profile& profile, std::span<const FunctionId> ids, bo
       charge({ids[calls.caller], origins[calls.caller] == Origin::kTestFramework}, calls.callee, calls.stats,
              calls.self);
   }
+}
+
+// Each function's own count is exact, whoever called it.
+struct ExactCounts {
+  explicit ExactCounts(size_t functions) : standard(functions), framework(functions) {}
+
+  void add(const Profile& profile, std::span<const FunctionId> ids, uint64_t Figure::* side) {
+    const std::vector<Origin> origins = origins_for_diff(profile.functions);
+    const auto add_calls = [&](FunctionId function, const CallStats& stats) {
+      if (origins[function] == Origin::kProject) return;
+      const bool is_standard = origins[function] == Origin::kStandardLibrary;
+      Figure& calls = is_standard ? standard[ids[function]] : framework[ids[function]];
+      calls.*side += stats.count;
+      callers_are_guessed |= is_standard && stats.guessed != 0;
+    };
+    for (const Thread& thread : profile.threads) {
+      for (NodeId id = 1; id < thread.tree.size(); ++id)
+        add_calls(thread.tree[id].function, thread.tree[id].stats);
+      for (const FoldedCalls& calls : thread.folded) add_calls(calls.callee, calls.stats);
+    }
+  }
+
+  std::vector<Figure> standard, framework;  // By function.
+  bool callers_are_guessed = false;
+};
+
+// Where it is not known who made each of the standard library's calls, they are compared as a whole. That
+// takes in those that the framework made, so it is done only if the framework did the same in both runs.
+void add_standard_library(std::vector<FunctionChange>& changes, const ExactCounts& exact,
+                          const std::vector<Figure>& guesses) {
+  if (std::ranges::any_of(exact.framework, [](const Figure& calls) { return calls.before != calls.after; }))
+    return;
+  FunctionChange whole = {.function = standard_library()};
+  whole.calls = std::reduce(exact.standard.begin(), exact.standard.end());
+  const auto likeliest = std::ranges::max_element(guesses, {}, &Figure::growth);
+  if (whole.calls.growth() > 0 && likeliest->growth() > 0)
+    whole.source = changes[static_cast<size_t>(likeliest - guesses.begin())].function;
+  changes.push_back(whole);
 }
 
 using CallsByCalleeAndCaller = std::map<std::pair<FunctionId, FunctionId>, Figure>;
@@ -111,6 +151,11 @@ void find_sources(std::vector<FunctionChange>& changes, const CallsByCalleeAndCa
 }
 
 }  // namespace
+
+const FunctionRef& standard_library() {
+  static const FunctionRef function = named_function("(standard library)", Function::Kind::kSpan);
+  return function;
+}
 
 MatchedFunctions match_functions(const FunctionTable& before, const FunctionTable& after) {
   MatchedFunctions matched;
@@ -137,14 +182,24 @@ std::vector<FunctionChange> compare_functions(const Profile& before, const Profi
   std::vector<FunctionChange> changes;
   for (const FunctionRef& function : matched.functions) changes.push_back({.function = function});
 
+  ExactCounts exact(changes.size());
+  if (!unfold) {
+    exact.add(before, matched.old_ids, &Figure::before);
+    exact.add(after, matched.new_ids, &Figure::after);
+  }
+  std::vector<Figure> guesses(changes.size());
   CallsByCalleeAndCaller edges;
   const auto add_side = [&](const Profile& profile, std::span<const FunctionId> ids,
                             uint64_t Figure::* side) {
     for_each_charge(profile, ids, unfold, [&](const Charge& charge) {
       FunctionChange& change = changes[charge.owner];
+      change.time.*side += charge.time;
+      if (exact.callers_are_guessed && charge.standard != kNobody) {
+        if (exact.standard[charge.standard].growth() > 0) guesses[charge.owner].*side += charge.calls;
+        return;
+      }
       Figure& calls = charge.folded ? change.library_calls : change.calls;
       calls.*side += charge.calls;
-      change.time.*side += charge.time;
       if (!charge.folded && charge.caller != kNobody)
         edges[{charge.owner, charge.caller}].*side += charge.calls;
     });
@@ -153,6 +208,7 @@ std::vector<FunctionChange> compare_functions(const Profile& before, const Profi
   add_side(after, matched.new_ids, &Figure::after);
 
   find_sources(changes, edges);
+  if (exact.callers_are_guessed) add_standard_library(changes, exact, guesses);
   std::erase_if(changes, [](const FunctionChange& change) {
     const Figure anything = change.all_calls() + change.time;
     return anything.before == 0 && anything.after == 0;

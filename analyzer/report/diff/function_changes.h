@@ -22,8 +22,12 @@ struct FunctionChange : Change {
   FunctionRef source;  // The function whose loop made most of its extra calls, if it has any.
 };
 
+// Stands for all of its functions.
+const FunctionRef& standard_library();
+
 // A row for each function that ran on either side. Unless `unfold`, the standard library is part of its
-// callers, and the test framework is left out.
+// callers, and the test framework is left out. Every count is exact: if the callers of the standard library
+// are only estimated, its calls are one row of their own.
 std::vector<FunctionChange> compare_functions(const Profile& before, const Profile& after, bool unfold);
 
 }  // namespace xraykit

@@ -20,7 +20,10 @@ constexpr size_t kEmbeddedBytes = size_t{3} << 20;
 
 void Page::add_test(const Test& test, const Profile& profile, std::span<const FunctionId> run_functions) {
   if (!test.has_trace()) return;
-  Profile folded{.functions = profile.functions, .processes = profile.processes, .threads = profile.threads};
+  Profile folded{.functions = profile.functions,
+                 .processes = profile.processes,
+                 .threads = profile.threads,
+                 .measures_cpu = profile.measures_cpu};
   fold_library(folded, library_flags(profile.functions, run_functions));
   const std::vector<FunctionAccount> rows = account_functions(profile);
   const std::string script = delivery_script(

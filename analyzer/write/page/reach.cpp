@@ -19,11 +19,11 @@ void Reach::add(std::string test_directory, std::span<const FunctionAccount> row
     ++functions_[function].count;
     std::vector<Visit>& longest = functions_[function].longest;
     if (longest.size() == kListedTests) {
-      if (row.net_total <= longest.front().total) continue;
+      if (row.cpu_total <= longest.front().total) continue;
       std::ranges::pop_heap(longest, std::greater(), &Visit::total);
       longest.pop_back();
     }
-    longest.push_back({test, row.count, row.net_total});
+    longest.push_back({test, row.count, row.cpu_total});
     std::ranges::push_heap(longest, std::greater(), &Visit::total);
   }
 }

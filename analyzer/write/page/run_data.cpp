@@ -37,9 +37,10 @@ std::string page_test_json(Test test, const FunctionTable& functions) {
   const bool stopped = test.stopped_abruptly();
   const std::vector<OpenStack> stacks = std::exchange(test.open_stacks, {});
   const std::span shown = std::span(stacks).first(std::min(stacks.size(), kMostStacks));
-  return fmt::format(R"({{"summary":{},"stopped":{},"stacks":{},"stacksLeftOut":{}}})",
-                     test_json(test, functions), stopped, json_array(shown, stack_json),
-                     stacks.size() - shown.size());
+  return fmt::format(
+      R"({{"summary":{},"stopped":{},"stacks":{},"stacksLeftOut":{},"waitsIn":{}}})",
+      test_json(test, functions), stopped, json_array(shown, stack_json), stacks.size() - shown.size(),
+      json_array(test.holdups, [](const Holdup& holdup) { return std::to_string(holdup.function); }));
 }
 
 // Template metaprograms make names of megabytes, and a browser's strings have a limit.

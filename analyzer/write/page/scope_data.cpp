@@ -13,13 +13,11 @@ namespace {
 
 constexpr size_t kMostEvents = 10'000;
 
-uint64_t net(uint64_t self, const CallStats& stats) { return self - std::min(self, stats.overhead); }
-
 std::string rows_json(const ScopeView& view) {
-  Columns rows{"function", "calls", "self", "total", "wallSelf", "wallTotal", "estimated"};
+  Columns rows{"function", "calls", "self", "total", "wait", "wallSelf", "wallTotal", "estimated"};
   for (const FunctionAccount& row : view.rows)
-    rows.add_row({view.functions[row.function], row.count, row.net_self, row.net_total, row.self, row.total,
-                  row.estimated});
+    rows.add_row({view.functions[row.function], row.count, row.cpu, row.cpu_total, row.wait, row.self,
+                  row.total, row.estimated});
   return rows.json();
 }
 
@@ -41,13 +39,14 @@ std::string latency_json(const ScopeView& view) {
 
 // All threads' trees, one after another. A parent lies `up` rows back; 0 marks a top-level call.
 std::string paths_json(const ScopeView& view) {
-  Columns paths{"up", "function", "calls", "self"};
+  Columns paths{"up", "function", "calls", "self", "wait", "guessed"};
   for (const Thread& thread : view.profile.threads) {
     const std::vector<uint64_t> self = thread.tree.self_times();
     for (NodeId id = 1; id < thread.tree.size(); ++id) {
       const CallTree::Node& node = thread.tree[id];
       paths.add_row({node.parent == CallTree::kRoot ? 0 : id - node.parent, view.functions[node.function],
-                     node.stats.count, net(self[id], node.stats)});
+                     node.stats.count, node.stats.cpu(self[id]), std::min(node.stats.wait, self[id]),
+                     node.stats.guessed != 0});
     }
   }
   return paths.json();

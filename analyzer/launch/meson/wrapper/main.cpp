@@ -9,8 +9,10 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "formats/watcher.h"
 #include "launch/meson/invocation.h"
 #include "launch/meson/run_folder.h"
+#include "launch/watcher/watcher.h"
 
 namespace xraykit::meson {
 namespace {
@@ -19,6 +21,8 @@ void start_recording(const std::string& option, const std::vector<std::string>& 
   const std::filesystem::path given = option.substr(option.find('=') + 1);
   const std::filesystem::path run_folder = option.starts_with("--run=") ? given : join_own_run(given);
   ::setenv("XRAYKIT_DIR", note_launch(run_folder, command).c_str(), 1);
+  if (inherited_watcher().empty())
+    ::setenv(formats::watcher::kVariable, (run_folder / kWatcherFolder).c_str(), 1);
 }
 
 }  // namespace

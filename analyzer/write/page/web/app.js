@@ -5,7 +5,7 @@ const RUN_TABS = {
   overview: ["Overview", runOverview],
   tests: ["Tests", testTable],
   functions: ["Functions", functionTable],
-  flame: ["Flame graph", (view) => flameGraph(view, fullChartHeight)],
+  flame: ["Flame graph", (view, test) => flameGraph(view, fullChartHeight, test)],
 };
 const TEST_TABS = {
   overview: ["Overview", testOverview],

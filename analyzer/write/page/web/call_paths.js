@@ -3,7 +3,7 @@
 
 class CallPaths {
   /** With `mergeRecursion`, a call of a function by itself stands beside its caller, not below it. */
-  constructor(paths, pathless, representatives, mergeRecursion) {
+  constructor(paths, pathless, representatives, mergeRecursion, withWaits) {
     const size = paths.up.length + 1;
     this.size = size;
     this.fn = new Array(size).fill(null);
@@ -13,8 +13,9 @@ class CallPaths {
     this.calls = new Float64Array(size);
     this.self = new Float64Array(size);
     this.total = new Float64Array(size);
+    this.guessed = [0, ...paths.guessed];
     this.calls.set(paths.calls, 1);
-    this.self.set(paths.self, 1);
+    this.self.set(withWaits ? paths.self.map((cpu, i) => cpu + paths.wait[i]) : paths.self, 1);
     for (let node = 1; node < size; node++) {
       const caller = paths.up[node - 1] && node - paths.up[node - 1];
       this.fn[node] = representatives[paths.function[node - 1]];
@@ -46,7 +47,8 @@ class CallPaths {
       const subject = subjectOf(node);
       if (subject) {
         if (!outermost.get(subject)) outermost.set(subject, node);
-        addCalls(tallies, subject, this.calls[node], outermost.get(subject) === node ? this.total[node] : 0);
+        const total = outermost.get(subject) === node ? this.total[node] : 0;
+        addCalls(tallies, subject, this.calls[node], total, this.guessed[node]);
       }
       let next = this.firstChild[node];
       for (; !next && node; node = this.parent[node]) {

@@ -8,7 +8,7 @@ function notesCard(notes) {
   const item = (note) =>
     h("li", noteText(note), note.lower_bound && [" ", h("strong", "Counts are lower bounds.")]);
   const [first, rest] = [notes.slice(0, SHOWN_NOTES), notes.slice(SHOWN_NOTES)];
-  const always = "Self and total times leave out the tracer's estimated cost. ~ marks a sampled time.";
+  const always = "Self and total times leave out waits and the tracer's estimated cost. ~ marks an estimate.";
   const more =
     rest.length > 0 && lazyDetails(plural(rest.length, "more note"), () => h("ul.notes", rest.map(item)));
   return card("Estimated or dropped", null, h("ul.notes", first.map(item), h("li.muted", always)), more);

@@ -49,7 +49,7 @@ class FlameSource {
     const share = `${formatDuration(bar.length)} (${formatShare(bar.length, this.length)})`;
     if (!bar.fn) return share;
     if (this.#bottomUp) return bar.row === 1 ? `${share} of its own` : `${share} by way of this caller`;
-    return `${share}, self ${formatDuration(bar.self)}, ${plural(bar.calls, "call")}`;
+    return `${share}, self ${formatDuration(bar.self)}, ${bar.guessed ? "~" : ""}${plural(bar.calls, "call")}`;
   }
 
   // A bar stands for some nodes of the tree, each with the time that it brings.
@@ -64,6 +64,7 @@ class FlameSource {
       child.length += time;
       child.self += paths.self[node];
       child.calls += paths.calls[node];
+      child.guessed ||= paths.guessed[node];
       child.nodes.push(node);
       child.times.push(time);
     });
@@ -91,9 +92,11 @@ class FlameSource {
   }
 }
 
-const flameState = {bottomUp: false, mergeRecursion: true};
+// Until `withWaits` is chosen, waits are shown for a test that mostly waited. Elsewhere idle threads would fill the graph.
+const flameState = {bottomUp: false, mergeRecursion: true, withWaits: null};
+const showsWaits = (test) => flameState.withWaits ?? (Boolean(test) && test.wait_ns > busyTime(test));
 
-function flameControls(onChange) {
+function flameControls(test, onChange) {
   const change = (changes) => {
     Object.assign(flameState, changes);
     onChange();
@@ -104,18 +107,33 @@ function flameControls(onChange) {
     return h("label", h("input", {type: "radio", name: "direction", checked, onchange}), label);
   };
   const directions = [direction("Top-down", false), direction("Bottom-up", true)];
-  const merge = h("input", {type: "checkbox", role: "switch", checked: flameState.mergeRecursion});
-  merge.addEventListener("change", () => change({mergeRecursion: merge.checked}));
+  const toggle = (name, checked, label, title) => {
+    const onchange = ({target}) => change({[name]: target.checked});
+    return h(
+      "label.switch",
+      {title},
+      h("input", {type: "checkbox", role: "switch", checked, onchange}),
+      label,
+    );
+  };
   return [
-    h("label.switch", {title: "Show a function that calls itself as one bar"}, merge, "Merge recursion"),
+    run.measuresCpu &&
+      toggle("withWaits", showsWaits(test), "Waits", "Add the time asleep or blocked to the CPU time"),
+    toggle(
+      "mergeRecursion",
+      flameState.mergeRecursion,
+      "Merge recursion",
+      "Show a function that calls itself as one bar",
+    ),
     h("div.segments", {role: "radiogroup", "aria-label": "Direction"}, directions),
   ];
 }
 
-function flameGraph(view, maxHeight) {
+function flameGraph(view, maxHeight, test) {
   if (view.total === 0) return card("Flame graph", null, emptyMessage("No time was recorded."));
-  const source = () => new FlameSource(view.paths(flameState.mergeRecursion), flameState.bottomUp);
-  const controls = flameControls(() => chart.show(source()));
+  const source = () =>
+    new FlameSource(view.paths(flameState.mergeRecursion, showsWaits(test)), flameState.bottomUp);
+  const controls = flameControls(test, () => chart.show(source()));
   const chart = new BarChart("Flame graph", source(), maxHeight, controls);
   return chart.element;
 }

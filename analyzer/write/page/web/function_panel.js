@@ -6,7 +6,7 @@ function tallyTable(title, tallies, link, whenEmpty) {
   const longest = d3.max(tallies, (tally) => tally.total);
   const columns = [
     {title: "Name", classes: "wide", cell: (tally) => link(tally.subject)},
-    {title: "Calls", cell: (tally) => formatCount(tally.calls)},
+    {title: "Calls", cell: (tally) => (tally.guessed ? "~" : "") + formatCount(tally.calls)},
     {title: "Total", explanation: TOTAL_TIME, cell: (tally) => timeWithShare(tally.total, longest)},
   ];
   const rows = sortedBy(tallies, (tally) => tally.total);
@@ -29,6 +29,7 @@ function functionFigures(row, view) {
     ["Calls", formatCount(row.calls), callsRemark(row)],
     timeFigure("Self", row.self, row.wallSelf, SELF_TIME),
     timeFigure("Total", row.total, row.wallTotal, TOTAL_TIME),
+    row.wait > 0 && ["Wait", formatDuration(row.wait), null, WAIT_TIME],
   ]);
 }
 

@@ -1,8 +1,9 @@
 // The table of functions, whole and in brief.
 
-const SELF_TIME = "Time in the function itself, less the tracer's estimated cost";
+const SELF_TIME = "CPU time in the function itself, less the tracer's estimated cost";
+const WAIT_TIME = "Time that the function itself was asleep or blocked, summed over threads";
 const TOTAL_TIME =
-  "Time in the function and its callees, less the tracer's estimated cost. Recursion counts once";
+  "CPU time in the function and its callees, less the tracer's estimated cost. Recursion counts once";
 const CALL_TIME = "Wall time of one call, callees and the tracer's cost included";
 
 function formatLatency(row, name) {
@@ -47,6 +48,12 @@ function functionColumns(view) {
       key: (row) => row.total,
       cell: (row) => formatEstimate(row.total, row.estimated),
     },
+    wait: {
+      title: "Wait",
+      explanation: WAIT_TIME,
+      key: (row) => row.wait,
+      cell: (row) => (row.wait ? formatDuration(row.wait) : "–"),
+    },
     median: latency("Median", "p50"),
     p99: latency("99%", "p99", "minor"),
     max: latency("Longest", "max", "minor"),
@@ -77,7 +84,10 @@ function hottestFunctionsCard(view) {
     "Hottest functions",
     h("a", {href: hrefWith({view: "functions", fn: null})}, `All ${formatCount(view.rows.length)}`),
     view.rows.length
-      ? drawTable([name, calls, self], sortedBy(view.rows, self.key).slice(0, BRIEF_ROWS))
+      ? drawTable(
+          [name, calls, {...self, title: run.measuresCpu ? "CPU time" : self.title}],
+          sortedBy(view.rows, self.key).slice(0, BRIEF_ROWS),
+        )
       : emptyMessage("No calls were recorded."),
   );
 }

@@ -6,7 +6,10 @@ function tracingFigures(tests, view) {
   const sum = (name) => d3.sum(tests, (test) => test[name]);
   return [
     ["Calls", formatCount(sum("calls")), view && `in ${plural(view.functionCount, "function")}`],
-    ["Tracing", formatShare(sum("overhead_ns"), sum("traced_ns")), "of traced time, estimated"],
+    ...(run.measuresCpu
+      ? [["CPU time", formatDuration(sum("cpu_ns")), `and ${formatDuration(sum("wait_ns"))} held up`]]
+      : []),
+    ["Tracing", tracerShare(tests), `of ${run.measuresCpu ? "CPU" : "traced"} time, estimated`],
   ];
 }
 
@@ -44,6 +47,7 @@ function runOverview(view) {
     !hasCalls && notes,
     h("section.card", runFigures(view)),
     h("div.columns.uneven", slowestTestsCard(), hottestFunctionsCard(view)),
+    waitsCard(run.tests),
     hasCalls && flameGraph(view, briefChartHeight),
     run.build && buildCard(run.build),
     sideBySide(hasCalls && notes, filesCard(null)),
@@ -63,6 +67,7 @@ function testOverview(view, test) {
       ]),
     ),
     view ? [timeline(test, view, briefChartHeight), hottestFunctionsCard(view)] : missingDetail(test),
+    waitsCard([test]),
     !test.stopped && stack,
     sideBySide(
       test.processes.length > 0 && processesCard(test.processes),

@@ -15,6 +15,7 @@ class Run {
       line,
       kind,
     }));
+    this.measuresCpu = this.tests.some((test) => "cpu_ns" in test);
     this.notes = data.notes;
     this.build = data.build;
     this.bucketMidpoints = data.buckets.midpoint;
@@ -67,11 +68,12 @@ class Run {
 }
 
 /** Adds to the tally `{subject, calls, total}` that `tallies` keeps for a test or a function. */
-function addCalls(tallies, subject, calls, total) {
+function addCalls(tallies, subject, calls, total, guessed = false) {
   if (!tallies.has(subject)) tallies.set(subject, {subject, calls: 0, total: 0});
   const tally = tallies.get(subject);
   tally.calls += calls;
   tally.total += total;
+  tally.guessed ||= guessed;
 }
 
 let run = null;

@@ -44,7 +44,7 @@ class Scope {
   }
 }
 
-/** `rows` has one `{fn, calls, self, total, latency, ...}` for each function. Self and total are net times. */
+/** `rows` has one `{fn, calls, self, total, latency, ...}` for each function. Self and total are CPU times. */
 class ScopeView {
   #scope;
   #data;
@@ -66,13 +66,14 @@ class ScopeView {
     this.functionCount = scope.functionCount;
   }
 
-  paths(mergeRecursion = false) {
+  paths(mergeRecursion = false, withWaits = false) {
     const {paths, pathless} = this.#data;
-    return (this.#paths[Number(mergeRecursion)] ??= new CallPaths(
+    return (this.#paths[2 * withWaits + mergeRecursion] ??= new CallPaths(
       paths,
       pathless,
       this.representatives,
       mergeRecursion,
+      withWaits,
     ));
   }
 
@@ -101,6 +102,7 @@ class ScopeView {
           total,
           calls: sum("calls"),
           self: sum("self"),
+          wait: sum("wait"),
           wallSelf: sum("wallSelf"),
           estimated: sum("estimated"),
           latency: this.#joinLatencies(parts.map((part) => part.latency)),

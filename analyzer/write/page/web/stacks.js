@@ -47,7 +47,7 @@ function stoppedCard(test) {
   const overhead =
     test.timed_out &&
     test.overhead_ns > 0 &&
-    ` The tracer's estimated share of its time is ${formatShare(test.overhead_ns, test.traced_ns)}.`;
+    ` The tracer's estimated share of its CPU time is ${tracerShare([test])}.`;
   const element = card(
     [verdict(test), testLink(test)],
     hint(formatDuration(test.duration_ns)),

@@ -1,0 +1,21 @@
+// The folder through which traced programs meet the watcher, a process that runs beside the tests.
+#pragma once
+
+#include <cstdint>
+
+namespace xraykit::formats::watcher {
+
+inline constexpr char kVariable[] = "XRAYKIT_WATCHER";  // Names the folder.
+
+// A file whose first eight bytes are a number, never zero, that the watcher raises at each tick.
+inline constexpr char kTicks[] = "ticks";
+// The gaps are random, so that ticks cannot fall in step with periodic work. About 4,000 a second is what
+// `perf record` takes.
+inline constexpr uint64_t kShortestGapNs = 100'000, kLongestGapNs = 400'000;
+
+// A subfolder where each process puts a symbolic link to its recording, named as that with ".link" added. The
+// watcher takes the link away, and from then on keeps the Sighting of each of the recording's lanes up to
+// date.
+inline constexpr char kArrivals[] = "arrivals";
+
+}  // namespace xraykit::formats::watcher

@@ -1,0 +1,120 @@
+#include "runtime/recorder/promotion.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/core/modules.h"
+#include "runtime/core/options.h"
+#include "runtime/recorder/hook_costs.h"
+#include "runtime/recorder/ledger.h"
+#include "runtime/recorder/sites.h"
+#include "runtime/recorder/standard_library.h"
+#include "runtime/recorder/stubs.h"
+
+namespace xraykit::runtime {
+namespace {
+
+// Timing a call costs some 25 ns, which is 0.5% of a short call's limit.
+constexpr uint64_t kShortCallNs = 5'000;
+constexpr uint32_t kHeatOfALongCall = 4;
+// A library function that is no longer than a few dozen calls is not worth a frame. One that may be longer
+// keeps it, so that its time is its own.
+constexpr uint64_t kTinyCallNs = 250;
+constexpr uint32_t kTinyCallsToProve = 12;
+
+uint64_t g_short_call, g_tiny_call;
+uint32_t g_seen_loads;
+
+Module& module_of(const Function& function) { return *g_modules.all[Site::module(function.site)]; }
+
+const Frame& innermost_placed(const Thread& thread) {
+  const Frame* frame = thread.top;
+  while (!frame->has(Frame::kPlaced)) --frame;
+  return *frame;
+}
+
+bool give_bare_stub(Function& function) {
+  Module& module = module_of(function);
+  const uint64_t key = key_of_site(function.site);
+  const uintptr_t end = end_of_standard_function(module, key);
+  if (end == 0 || !install_bare_stub(module, key, end, function.index)) return false;
+  g_store.at<formats::recording::CountedFunction>(function.record).flags |=
+      formats::recording::CountedFunction::kBare;
+  publish(function.tier, Tier::kBare);
+  return true;
+}
+
+bool give_cheap_stub(Function& function) {
+  if (!install_cheap_stub(module_of(function), key_of_site(function.site), function.index)) return false;
+  publish(function.tier, Tier::kCheap);
+  return true;
+}
+
+[[gnu::noinline]] void promote(Thread& thread, Function& function, Tier from) {
+  const TracerTime booked(thread, innermost_placed(thread));
+  const Locked locked;
+  if (function.tier != from || function.is_settled) return;
+  function.heat = 0;
+  function.load = module_of(function).load;
+  // Without ticks, nothing would say where the time of the calls goes.
+  const bool can_count = g_ticks.start() && make_countable(function);
+  const bool is_bare = can_count && function.tiny_calls >= kTinyCallsToProve && give_bare_stub(function);
+  const bool is_cheap = can_count && !is_bare && from == Tier::kTimed && give_cheap_stub(function);
+  function.is_settled = !is_cheap || function.tiny_calls >= kTinyCallsToProve;
+  if (is_bare || is_cheap) prepare_stub_probes(module_of(function));
+}
+
+// A function that does real work costs little to time, and ticks are too few to stand in for that until it
+// has run for several of them.
+bool is_worth_timing_on(const Node& node) {
+  constexpr uint64_t kTicksToBeSeen = 4;
+  if (node.self <= node.calls * g_tiny_call + node.tracer + node.off_cpu || !g_ticks.start()) return false;
+  return node.self < kTicksToBeSeen * g_ticks.longest_gap_ns / kShortCallNs * g_short_call;
+}
+
+// One long call undoes the proof of several tiny ones.
+void weigh_length(Function& function, uint64_t duration) {
+  function.tiny_calls = duration <= g_tiny_call ? std::min(function.tiny_calls + 1, kTinyCallsToProve)
+                                                : function.tiny_calls / 2;
+}
+
+}  // namespace
+
+void start_promotions() {
+  g_short_call = g_clock.ticks_in(kShortCallNs);
+  g_tiny_call = g_clock.ticks_in(kTinyCallNs);
+}
+
+// Threads race for the heat, which may only delay a promotion.
+bool weigh_call(Thread& thread, Function& function, const Node* timed, uint64_t duration) {
+  if (function.tier != Tier::kTimed) return true;
+  if (function.is_settled) return false;
+  if (timed != nullptr) weigh_length(function, duration);
+  if (duration > g_short_call)
+    function.heat -= std::min(function.heat, kHeatOfALongCall);
+  else if (++function.heat >= g_options.timed_calls && Site::module(function.site) < Modules::kMost &&
+           (timed == nullptr || !is_worth_timing_on(*timed)))
+    promote(thread, function, Tier::kTimed);
+  return true;
+}
+
+void weigh_sample(Thread& thread, Function& function, uint64_t duration) {
+  if (function.tier != Tier::kCheap || function.is_settled) return;
+  weigh_length(function, duration);
+  if (function.tiny_calls >= kTinyCallsToProve) promote(thread, function, Tier::kCheap);
+}
+
+void demote_reloaded_functions() {
+  if (observe(g_seen_loads) == g_modules.loads) return;
+  const Locked locked;
+  for (uint32_t index = 1; index < index_limit(); ++index) {
+    Function& function = function_with_index(index);
+    if (function.tier == Tier::kTimed || function.load == module_of(function).load) continue;
+    function.tier = Tier::kTimed;
+    function.heat = 0;
+    function.is_settled = false;
+  }
+  publish(g_seen_loads, g_modules.loads);
+}
+
+}  // namespace xraykit::runtime
