@@ -167,7 +167,7 @@ class HoldupSearch {
 
   void add(const Wait& wait, uint64_t start, uint64_t end) {
     end = std::min(end, wait.end() - std::min(wait.queued, wait.duration));
-    if (end > start && wait.kind != WaitKind::kVacant)
+    if (end > start && wait.kind < WaitKind::kVacant)
       profile_.holdups.push_back({start, end - start, wait.function, wait.kind, pid_});
   }
 

@@ -18,6 +18,7 @@ enum class WaitKind : uint8_t {
   kChild,
   kIo,
   kVacant,  // No wait: the time between two short threads that share a Thread.
+  kOutside,  // Outside any traced call, so there is no function to blame.
 };
 
 // As reports spell it: "lock".

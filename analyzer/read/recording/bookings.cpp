@@ -119,9 +119,8 @@ class Gatherer {
 
   void add_wait(xraykit::Wait wait, const Place& place) {
     const CallTree& tree = layout_.thread.tree;
-    // Outside any traced call there is no function to blame, but the thread is not running either.
     if (place.kind == Place::Kind::kTransparent && place.anchor == CallTree::kRoot) {
-      wait.kind = xraykit::WaitKind::kVacant;
+      if (wait.kind != xraykit::WaitKind::kVacant) wait.kind = xraykit::WaitKind::kOutside;
     } else {
       wait.function = place.kind == Place::Kind::kTransparent ? tree[place.anchor].function : place.function;
       NodeId project = is_library_function(wait.function) ? place.anchor : CallTree::kRoot;

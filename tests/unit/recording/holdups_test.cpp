@@ -69,6 +69,12 @@ TEST_CASE("a thread that polls is not taken for the one that was waited for") {
   CHECK(holdups_of({{0, 600, {{10, 501, kIo}}}, poller}) == ByThread{{0, 491}});
 }
 
+TEST_CASE("a wait is handed on twice, also to a thread that ends outside traced code") {
+  CHECK(holdups_of({{0, 600, {{10, 504, kIo}}},
+                    {10, 503, {{10, 502, kChild}}},
+                    {10, 501, {{20, 490, kSleep}, {495, 500, kOutside}}}}).at(2) == 470);
+}
+
 TEST_CASE("no moment counts twice, whatever the threads do") {
   std::mt19937 random(5);
   for (int round = 0; round < 300; ++round) {
