@@ -10,8 +10,9 @@ inline constexpr char kVariable[] = "XRAYKIT_WATCHER";  // Names the folder.
 // A file whose first eight bytes are a number, never zero, that the watcher raises at each tick.
 inline constexpr char kTicks[] = "ticks";
 // The gaps are random, so that ticks cannot fall in step with periodic work. About 4,000 a second is what
-// `perf record` takes.
-inline constexpr uint64_t kShortestGapNs = 100'000, kLongestGapNs = 400'000;
+// `perf record` takes. While every processor is busy, each tick takes time from a test, so they come slower.
+inline constexpr uint64_t kShortestGapNs = 100'000, kUsualLongestGapNs = 400'000, kSlowdownWhenBusy = 5;
+inline constexpr uint64_t kLongestGapNs = kUsualLongestGapNs * kSlowdownWhenBusy;
 
 // A subfolder where each process puts a symbolic link to its recording, named as that with ".link" added. The
 // watcher takes the link away, and from then on keeps the Sighting of each of the recording's lanes up to

@@ -7,7 +7,8 @@
 namespace xraykit {
 
 std::string_view wait_name(WaitKind kind) {
-  constexpr std::array kNames = {"other", "sleep", "lock", "condition", "join", "child", "I/O", "vacant", "outside"};
+  constexpr std::array kNames = {"other", "sleep", "lock",   "condition", "join",
+                                 "child", "I/O",   "vacant", "outside"};
   return kNames.at(static_cast<size_t>(kind));
 }
 

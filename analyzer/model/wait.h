@@ -17,7 +17,7 @@ enum class WaitKind : uint8_t {
   kJoin,
   kChild,
   kIo,
-  kVacant,  // No wait: the time between two short threads that share a Thread.
+  kVacant,   // No wait: the time between two short threads that share a Thread.
   kOutside,  // Outside any traced call, so there is no function to blame.
 };
 

@@ -64,6 +64,12 @@ bool give_cheap_stub(Function& function) {
   if (is_bare || is_cheap) prepare_stub_probes(module_of(function));
 }
 
+// Among many functions a timed call misses the caches, and costs several times as much.
+uint64_t calls_to_prove() {
+  constexpr uint32_t kManyFunctions = 128;
+  return index_limit() < kManyFunctions ? g_options.timed_calls : (g_options.timed_calls + 3) / 4;
+}
+
 // A function that does real work costs little to time, and ticks are too few to stand in for that until it
 // has run for several of them.
 bool is_worth_timing_on(const Node& node) {
@@ -92,7 +98,7 @@ bool weigh_call(Thread& thread, Function& function, const Node* timed, uint64_t 
   if (timed != nullptr) weigh_length(function, duration);
   if (duration > g_short_call)
     function.heat -= std::min(function.heat, kHeatOfALongCall);
-  else if (++function.heat >= g_options.timed_calls && Site::module(function.site) < Modules::kMost &&
+  else if (++function.heat >= calls_to_prove() && Site::module(function.site) < Modules::kMost &&
            (timed == nullptr || !is_worth_timing_on(*timed)))
     promote(thread, function, Tier::kTimed);
   return true;

@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <fstream>
 #include <random>
 #include <thread>
 
@@ -54,16 +55,24 @@ void detach() {
   ::prctl(PR_SET_TIMERSLACK, 1);  // With slack, the kernel would wake it together with the tests' timers.
 }
 
+bool has_own_processor() {
+  double load = 0;
+  unsigned running = 0;  // With the watcher itself.
+  std::ifstream("/proc/loadavg") >> load >> load >> load >> running;
+  return running <= std::thread::hardware_concurrency();
+}
+
 void watch(const fs::path& folder, uint64_t& word, pid_t owner, uint64_t owner_start) {
   Sightings sightings(folder / names::kArrivals);
   std::minstd_rand random(static_cast<uint32_t>(monotonic_now()));
-  std::uniform_int_distribution gaps(names::kShortestGapNs, names::kLongestGapNs);
-  for (uint64_t next_round = monotonic_now() + kBetweenRounds;;) {
-    std::this_thread::sleep_for(std::chrono::nanoseconds(gaps(random)));
+  std::uniform_int_distribution gaps(names::kShortestGapNs, names::kUsualLongestGapNs);
+  for (uint64_t next_round = monotonic_now() + kBetweenRounds, slowdown = 1;;) {
+    std::this_thread::sleep_for(std::chrono::nanoseconds(gaps(random) * slowdown));
     ++std::atomic_ref(word);
     const uint64_t now = monotonic_now();
     if (now < next_round) continue;
     if (start_ticks(owner) != owner_start || !sightings.take()) return;
+    slowdown = has_own_processor() ? 1 : names::kSlowdownWhenBusy;
     next_round = now + std::max(kBetweenRounds, (monotonic_now() - now) * kRestAfterRound);
   }
 }

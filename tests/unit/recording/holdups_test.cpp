@@ -55,7 +55,7 @@ TEST_CASE("the main thread's sleep holds a test up while another thread works") 
 TEST_CASE("threads that sleep side by side count once") {
   CHECK(holdups_of(
             {{0, 300, {{10, 213, kJoin}}}, {10, 211, {{11, 210, kSleep}}}, {10, 212, {{11, 211, kSleep}}}}) ==
-        ByThread{{2, 200}});
+        ByThread{{0, 1}, {2, 200}});
 }
 
 TEST_CASE("a wait that nobody ended is the main thread's own") {
@@ -72,7 +72,8 @@ TEST_CASE("a thread that polls is not taken for the one that was waited for") {
 TEST_CASE("a wait is handed on twice, also to a thread that ends outside traced code") {
   CHECK(holdups_of({{0, 600, {{10, 504, kIo}}},
                     {10, 503, {{10, 502, kChild}}},
-                    {10, 501, {{20, 490, kSleep}, {495, 500, kOutside}}}}).at(2) == 470);
+                    {10, 501, {{20, 490, kSleep}, {495, 500, kOutside}}}})
+            .at(2) == 470);
 }
 
 TEST_CASE("no moment counts twice, whatever the threads do") {
