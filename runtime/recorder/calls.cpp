@@ -27,7 +27,7 @@ Function* function_of(uint64_t key) {
   return site != kTransparentSite ? function_at(site) : nullptr;
 }
 
-[[gnu::always_inline]] inline void stamp_top(Thread& thread, uint64_t flags) {
+[[gnu::noinline]] void stamp_top(Thread& thread, uint64_t flags) {
   Frame& frame = *thread.top;
   const Frame& caller = thread.top[-1];
   tie(frame, frame.node, true);
@@ -49,10 +49,15 @@ void begin_counted_call(Thread& thread, const Call& call, Function* function) {
 }
 
 // Makes the lookup of a path's node and of its short latencies as quick as can be.
-[[gnu::noinline]] void speed_up(Thread& thread, Node& node) {
+void speed_up(Thread& thread, Node& node) {
   const TracerTime booked(thread, thread.top[-1]);
   thread.paths.favour(path_key(thread.top[-1].context, key_of_site(node.site)));
   if (node.function == nullptr) add_short_bins(thread, node);
+}
+
+[[gnu::noinline]] void start_clock_in_general(Thread& thread, Node& node) {
+  if (node.calls == kCallsOfABusyPath && !is_transparent(node)) speed_up(thread, node);
+  stamp_top(thread, Frame::kTimed);
 }
 
 // A folded node has no subtree to add up, so it is told its time with callees, unless that is recursive.
@@ -135,7 +140,7 @@ void begin_call(Thread& thread, const Call& call) {
     if (function != nullptr) weigh_call(thread, *function, nullptr, 0);
     return begin_counted_call(thread, call, function != nullptr ? function : function_of(call.key));
   }
-  push_frame(thread, call, offset, 0, Frame::kPlaced);
+  push_frame(thread, call, offset, node_at(offset).context, Frame::kPlaced);
   if (call.hook == Hook::kResume)
     stamp_top(thread, Frame::kResumed);
   else
@@ -152,9 +157,17 @@ void count_only(Thread* thread, uint64_t key) {
 }
 
 void start_clock(Thread& thread) {
-  Node& node = node_at(thread.top->node);
-  if (++node.calls == kCallsOfABusyPath && !is_transparent(node)) speed_up(thread, node);
-  stamp_top(thread, Frame::kTimed);
+  Frame& frame = *thread.top;
+  Node& node = node_at(frame.node);
+  if (++node.calls == kCallsOfABusyPath || is_folded(node) || is_transparent(node)) [[unlikely]]
+    return start_clock_in_general(thread, node);
+  frame.pool = frame.anchor = frame.node;
+  const Frame& caller = (&frame)[-1];
+  const uint64_t flags = (caller.state & kDrawn) | Frame::kPlaced | Frame::kTimed;
+  if (book_short_stretch(thread, caller))
+    frame.state = lane_of(thread).lane->last_activity << Frame::kFlagBits | flags;
+  else
+    stamp_top(thread, Frame::kTimed);
 }
 
 void start_sample(Thread& thread) {
@@ -172,7 +185,9 @@ void stop_clock(Thread& thread) {
     return;
   }
   Node& node = node_at(frame.node);
-  const uint64_t duration = add_timed_call(thread, node, book_stretch(thread, frame));
+  const uint64_t duration = add_timed_call(
+      thread, node,
+      book_short_stretch(thread, frame) ? lane_of(thread).lane->last_activity : book_stretch(thread, frame));
   if (node.function != nullptr && !weigh_call(thread, *node.function, &node, duration))
     node.function = nullptr;
 }

@@ -158,6 +158,11 @@ void book(Thread& thread, const Frame& top, const Stretch& stretch) {
                       stretch.kind != WaitKind::kNone ? stretch.kind : WaitKind::kOther});
 }
 
+uint64_t book_stretch(Thread& thread, const Frame& top) {
+  if (!book_short_stretch(thread, top)) book(thread, top, measure_stretch(thread));
+  return lane_of(thread).lane->last_activity;
+}
+
 void book_tick(Thread& thread) {
   Lane& lane = *lane_of(thread).lane;
   Ledger& ledger = lane_of(thread).ledger;

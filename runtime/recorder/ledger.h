@@ -39,18 +39,19 @@ Stretch measure_stretch(Thread& thread);
 // `top` is the frame, placed, that was on top meanwhile.
 void book(Thread& thread, const Frame& top, const Stretch& stretch);
 
-// Both of the above. Returns the time.
-[[gnu::always_inline]] inline uint64_t book_stretch(Thread& thread, const Frame& top) {
+// Both of the above, for a stretch that is too short to ask the kernel about. Otherwise it does nothing.
+[[gnu::always_inline]] inline bool book_short_stretch(Thread& thread, const Frame& top) {
   Lane& lane = *lane_of(thread).lane;
   const uint64_t now = g_clock.now(), length = now - lane.last_activity;
-  if (__builtin_expect(length > g_long_stretch, 0)) {
-    book(thread, top, measure_stretch(thread));
-    return lane.last_activity;
-  }
+  if (length > g_long_stretch) [[unlikely]]
+    return false;
   lane.last_activity = now;
   credit(top.pool, top.anchor, static_cast<int64_t>(length));
-  return now;
+  return true;
 }
+
+// For any stretch. Returns the time.
+uint64_t book_stretch(Thread& thread, const Frame& top);
 
 // Before the first event after a tick, or after a call that may have blocked.
 void book_tick(Thread& thread);

@@ -62,7 +62,7 @@ def top_five(shares: Shares) -> set[str]:
 
 def beside_perf(scratch: Path, title: str, workload: Workload, compiler: str, level: str) -> Row:
     plain, traced = build(scratch, workload, level, compiler), build(scratch, workload, level, f"xraykit {compiler}")
-    arguments = [str(rounds_for(plain, 1.5)), "1"]
+    arguments = [str(rounds_for(plain, 1)), "1"]
     runs = [(int(output_of([plain, *arguments])), folded_cpu_times(watched(scratch, [traced, *arguments])))
             for _ in range(3)]
     ours, project = runs[0][1]
