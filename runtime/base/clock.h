@@ -15,8 +15,9 @@ class Clock {
  public:
   void start(bool allow_counter);
 
-  uint64_t raw() const {
-    if (__builtin_expect(!has_counter_, 0)) return monotonic_nanoseconds();
+  bool has_counter() const { return has_counter_; }
+  uint64_t raw() const { return has_counter_ ? counter() : monotonic_nanoseconds(); }
+  static uint64_t counter() {
 #if defined(__x86_64__)
     return __builtin_ia32_rdtsc();
 #else

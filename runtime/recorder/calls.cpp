@@ -94,9 +94,18 @@ void speed_up(Thread& thread, Node& node) {
   return duration;
 }
 
+// `end` is zero if the last stretch has yet to be booked.
+[[gnu::noinline]] void end_timed_call(Thread& thread, uint64_t end) {
+  Node& node = node_at(thread.top->node);
+  const uint64_t duration = add_timed_call(thread, node, end != 0 ? end : book_stretch(thread, *thread.top));
+  if (node.function != nullptr && !weigh_call(thread, *node.function, &node, duration))
+    node.function = nullptr;
+}
+
 // For a frame that was counted, and placed later. It is measured if it was sampled, or has proved long.
 [[gnu::noinline]] void end_counted_call(Thread& thread) {
   const Frame& frame = *thread.top;
+  if (!frame.has(Frame::kPlaced)) return;
   const bool is_call = frame.node != 0 && !is_transparent(node_at(frame.node));
   const bool is_sample = frame.has(kSampled);
   const uint64_t surely_long = lane_of(thread).ledger.surely_long;
@@ -163,11 +172,9 @@ void start_clock(Thread& thread) {
     return start_clock_in_general(thread, node);
   frame.pool = frame.anchor = frame.node;
   const Frame& caller = (&frame)[-1];
-  const uint64_t flags = (caller.state & kDrawn) | Frame::kPlaced | Frame::kTimed;
-  if (book_short_stretch(thread, caller))
-    frame.state = lane_of(thread).lane->last_activity << Frame::kFlagBits | flags;
-  else
-    stamp_top(thread, Frame::kTimed);
+  const uint64_t now = book_short_stretch(thread, caller);
+  if (now == 0) return stamp_top(thread, Frame::kTimed);
+  frame.state = now << Frame::kFlagBits | (caller.state & kDrawn) | Frame::kPlaced | Frame::kTimed;
 }
 
 void start_sample(Thread& thread) {
@@ -180,16 +187,18 @@ void start_sample(Thread& thread) {
 
 void stop_clock(Thread& thread) {
   const Frame& frame = *thread.top;
-  if (!frame.has(Frame::kTimed | Frame::kResumed)) {
-    if (frame.has(Frame::kPlaced)) end_counted_call(thread);
-    return;
-  }
+  if (!frame.has(Frame::kTimed | Frame::kResumed)) [[unlikely]]
+    return end_counted_call(thread);
+  const uint64_t now = book_short_stretch(thread, frame), duration = now - frame.start();
   Node& node = node_at(frame.node);
-  const uint64_t duration = add_timed_call(
-      thread, node,
-      book_short_stretch(thread, frame) ? lane_of(thread).lane->last_activity : book_stretch(thread, frame));
-  if (node.function != nullptr && !weigh_call(thread, *node.function, &node, duration))
-    node.function = nullptr;
+  const uint32_t bucket = formats::bucket_of(duration);
+  // A short call on a busy path, as nearly all are when every call is timed.
+  if (now == 0 || node.short_bins == 0 || bucket >= kShortBuckets || !frame.has(Frame::kTimed) ||
+      is_folded(node) || duration >= lane_of(thread).lane->shortest_span)
+    return end_timed_call(thread, now);
+  node.min = std::min(node.min, duration);
+  node.max = std::max(node.max, duration);
+  ++(&g_store.at<Bin>(node.short_bins))[bucket].calls;
 }
 
 void add_measured_call(Thread& thread, uint64_t end) {

@@ -159,8 +159,14 @@ void book(Thread& thread, const Frame& top, const Stretch& stretch) {
 }
 
 uint64_t book_stretch(Thread& thread, const Frame& top) {
-  if (!book_short_stretch(thread, top)) book(thread, top, measure_stretch(thread));
-  return lane_of(thread).lane->last_activity;
+  uint64_t& last_activity = lane_of(thread).lane->last_activity;
+  if (const uint64_t length = g_clock.now() - last_activity; length <= g_long_stretch) {
+    last_activity += length;
+    credit(top.pool, top.anchor, static_cast<int64_t>(length));
+  } else {
+    book(thread, top, measure_stretch(thread));
+  }
+  return last_activity;
 }
 
 void book_tick(Thread& thread) {

@@ -39,15 +39,18 @@ Stretch measure_stretch(Thread& thread);
 // `top` is the frame, placed, that was on top meanwhile.
 void book(Thread& thread, const Frame& top, const Stretch& stretch);
 
-// Both of the above, for a stretch that is too short to ask the kernel about. Otherwise it does nothing.
-[[gnu::always_inline]] inline bool book_short_stretch(Thread& thread, const Frame& top) {
+// Both of the above, for a stretch that is too short to ask the kernel about. It makes no call, so the hooks
+// need save few registers. Returns the time, or zero if it has done nothing.
+[[gnu::always_inline]] inline uint64_t book_short_stretch(Thread& thread, const Frame& top) {
+  if (!g_clock.has_counter()) [[unlikely]]
+    return 0;
   Lane& lane = *lane_of(thread).lane;
-  const uint64_t now = g_clock.now(), length = now - lane.last_activity;
+  const uint64_t now = Clock::counter() - g_clock.origin(), length = now - lane.last_activity;
   if (length > g_long_stretch) [[unlikely]]
-    return false;
+    return 0;
   lane.last_activity = now;
   credit(top.pool, top.anchor, static_cast<int64_t>(length));
-  return true;
+  return now;
 }
 
 // For any stretch. Returns the time.

@@ -29,7 +29,7 @@ def folded_cpu_times(report: Path) -> tuple[Shares, set[str]]:
     profile = json.loads(gzip.decompress(path.read_bytes()))
     symbols = [None if STANDARD_LIBRARY.search(function.get("file", "")) else function["symbol"]
                for function in profile["functions"]]
-    times: dict[str, float] = collections.Counter()
+    times: dict[str, float] = collections.defaultdict(float)
     for thread in profile["threads"]:
         owners = [""]
         for parent, function, _, _, _, total, overhead, _, _, off_cpu, *_ in thread["nodes"]:
@@ -43,11 +43,13 @@ def folded_cpu_times(report: Path) -> tuple[Shares, set[str]]:
 def perf_samples(scratch: Path, command: Words, project: set[str]) -> Shares:
     """By the innermost of the project's functions. libc keeps no frame pointers, so stacks are unwound by DWARF."""
     data = scratch / "perf.data"
-    output_of(["perf", "record", "-q", "-e", "cpu-clock", "-F", "4000", "--call-graph=dwarf,4096", "-o", data, *command])
+    output_of(["perf", "record", "-q", "-e", "cpu-clock", "-F", "4000", "--call-graph=dwarf,4096", "-o", data,
+               *command])
     stacks = output_of(["perf", "script", "-i", data, "-F", "ip,sym", "--no-demangle", "--no-inline"]).split("\n\n")
     data.unlink()
     callers = ([line.split()[-1].split(".")[0] for line in stack.splitlines() if line.strip()] for stack in stacks)
-    return collections.Counter(filter(None, (next((name for name in names if name in project), "") for names in callers)))
+    innermost = (next((name for name in names if name in project), "") for names in callers)
+    return collections.Counter(filter(None, innermost))
 
 
 def overlap(one: Shares, other: Shares) -> float:
