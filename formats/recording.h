@@ -39,6 +39,7 @@ struct Header {
     kPortableHooks = 32,
     kCasesMixed = 64,  // For lack of room, some calls are booked to the wrong test case.
     kStackCut = 128,   // For lack of room, some calls were counted without a Frame.
+    kChildLost = 256,  // A process that was forked from this one could not make its recording.
   };
 
   char magic[8];

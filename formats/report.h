@@ -32,6 +32,11 @@ inline constexpr std::string_view kTimeTrace = "time-trace.json";
 inline constexpr std::string_view kPageScript = "page.js";  // Only where index.html had no room.
 inline constexpr std::string_view kProfile = "profile.json.gz";
 
+inline constexpr std::string_view kFilesOfRun[] = {kMarker,     kPage,         kSummaryText,   kSummaryJson,
+                                                   kBuildTrace, kDiffMarkdown, kDiffFlameGraph};
+inline constexpr std::string_view kFilesOfTest[] = {kAccountText, kAccountJson, kStacks, kTrace,
+                                                    kTimeTrace,   kPageScript,  kProfile};
+
 // The "format" member of a profile. Its bulk is arrays of numbers, with times in nanoseconds:
 //   a function's "latency"    [duration, calls]
 //   a thread's "nodes"        [parent, function, STATS, MORE], numbered from 1; parent 0 is the root

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "formats/log_companion.h"
 #include "model/library_folding.h"
+#include "read/report_folder.h"
+#include "read/xray/companion.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -86,7 +87,7 @@ fs::path output_path(const Arguments& arguments, const std::vector<fs::path>& in
   fs::path output = arguments.text("output", "-");
   if (output == "-") return output;
   for (const fs::path& input : inputs)
-    if (std::error_code missing; fs::equivalent(input, output, missing))
+    if (std::error_code missing; fs::equivalent(input, output, missing) || is_file_of_report(output, input))
       throw Error("'{}' is an input; name another file for --output", printable(output.native()));
   return output;
 }
@@ -95,7 +96,7 @@ fs::path output_path(const Arguments& arguments, const TraceInputs& inputs) {
   std::vector<fs::path> paths = inputs.options.instr_maps;
   for (const Input& input : inputs.files) {
     paths.push_back(input.path);
-    paths.push_back(fs::path(input.path) += formats::companion::kSuffix);
+    paths.push_back(companion_path(input.path));
   }
   return output_path(arguments, paths);
 }

@@ -24,12 +24,11 @@ const FunctionRef& folded_function() {
 
 size_t FunctionTable::IdentityHash::operator()(const Function* function) const {
   const std::hash<std::string> hash;
-  return hash(function->symbol) + (function->local ? hash(function->file) : 0);
+  return hash(function->symbol) + hash(function->file);
 }
 
 bool FunctionTable::SameIdentity::operator()(const Function* a, const Function* b) const {
-  return a == b || (a->symbol == b->symbol && a->kind == b->kind && a->local == b->local &&
-                    (!a->local || a->file == b->file));
+  return a == b || (a->symbol == b->symbol && a->kind == b->kind && a->file == b->file);
 }
 
 FunctionId FunctionTable::intern(const FunctionRef& function) {

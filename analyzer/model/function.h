@@ -21,7 +21,7 @@ struct Function {
     kFolded,    // Stands in a tree for the calls listed in Thread::folded.
   };
 
-  std::string symbol;  // Mangled. With `local` and `file`, the function's identity.
+  std::string symbol;  // Mangled. With `file`, the function's identity.
   std::string name;    // Demangled, whole.
   std::string file;    // Relative to the project when it lies inside it; empty if unknown.
   uint32_t line = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/log_companion.h"
 #include "model/events/stored_events.h"
 #include "read/report_folder.h"
 #include "read/time_trace.h"
@@ -107,6 +108,10 @@ std::vector<Input> find_inputs(std::span<const fs::path> paths, const LoadOption
   for (const fs::path& path : paths) {
     attempt_read(options, notes, [&] {
       std::error_code ignored;
+      // A pattern for the logs of release 0.1.0 matches their companions too.
+      if (path.extension() == formats::companion::kSuffixOf010 &&
+          std::ranges::count(paths, fs::path(path).replace_extension()) != 0)
+        return;
       if (!fs::is_directory(path, ignored))
         inputs.push_back({path, kind_of_file(path).value_or(Input::Kind::kEventLog)});
       else if (is_report(path))

@@ -1,5 +1,7 @@
 #include "read/report_folder.h"
 
+#include <algorithm>
+
 #include "formats/report.h"
 #include "model/profile_sum.h"
 #include "support/error.h"
@@ -40,6 +42,25 @@ void keep_only_open_stacks(Profile& profile) {
 bool is_report(const fs::path& path) {
   if (fs::is_regular_file(path)) return is_profile_json(MappedFile(path).bytes());
   return is_whole_report(path) || fs::is_regular_file(path / names::kProfile);
+}
+
+bool is_name_in_report(const fs::path& relative) {
+  const std::vector<fs::path> parts(relative.begin(), relative.end());
+  const auto is_among = [&](std::span<const std::string_view> own) {
+    return std::ranges::count(own, parts.back().native()) != 0;
+  };
+  return parts.size() == 1
+             ? is_among(names::kFilesOfRun)
+             : parts.size() == 3 && parts.front() == names::kTests && is_among(names::kFilesOfTest);
+}
+
+bool is_file_of_report(const fs::path& file, const fs::path& folder) {
+  std::error_code absent;
+  if (!fs::is_regular_file(file, absent) || !fs::is_directory(folder, absent) || !is_report(folder))
+    return false;
+  const fs::path relative = fs::relative(file, folder, absent);
+  return relative != names::kDiffMarkdown && relative != names::kDiffFlameGraph &&
+         (is_name_in_report(relative) || is_name_in_report(names::kTests / fs::path("test") / relative));
 }
 
 ReportFolder::ReportFolder(fs::path path) : path_(std::move(path)) {

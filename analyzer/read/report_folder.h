@@ -9,6 +9,10 @@ namespace xraykit {
 
 // Whether `path` is any of the three.
 bool is_report(const std::filesystem::path& path);
+// Whether xraykit gives this name, relative to a report's folder, to a file of its own.
+bool is_name_in_report(const std::filesystem::path& relative);
+// Whether `file` is one that the report, or the test, in `folder` consists of.
+bool is_file_of_report(const std::filesystem::path& file, const std::filesystem::path& folder);
 
 class ReportFolder {
  public:

@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "formats/report.h"
+#include "read/report_folder.h"
 #include "support/error.h"
 #include "support/output.h"
 #include "support/text.h"
@@ -57,6 +58,31 @@ Error not_ours(const fs::path& place) {
 Descriptor try_lock(const fs::path& folder) {
   Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
   return lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : Descriptor();
+}
+
+// Gives `to` the files that people have saved in the report at `from`, which is about to be replaced. They
+// are linked or copied, not moved, so a failure at any point loses none.
+void carry_saved_files(const fs::path& from, const fs::path& to) {
+  std::error_code gone;  // Another run may be replacing it too.
+  for (fs::recursive_directory_iterator entry(from, gone), end; !gone && entry != end;
+       entry.increment(gone)) {
+    const fs::path relative = entry->path().lexically_relative(from);
+    std::error_code failure;
+    if ((entry->is_directory(failure) && !entry->is_symlink(failure)) || is_name_in_report(relative))
+      continue;
+    fs::path copy = to / relative;
+    const auto is_taken = [&] { return fs::exists(fs::symlink_status(copy, failure)); };
+    const auto is_same = [&] {
+      return entry->is_symlink(failure) ? fs::read_symlink(copy, failure) == fs::read_symlink(*entry, failure)
+                                        : fs::equivalent(copy, *entry, failure);
+    };
+    while (is_taken() && !is_same()) copy += ".older";
+    if (is_taken()) continue;
+    fs::create_directories(copy.parent_path(), failure);
+    fs::create_hard_link(*entry, copy, failure);
+    if (failure && failure != std::errc::no_such_file_or_directory)
+      fs::copy(*entry, copy, fs::copy_options::copy_symlinks);
+  }
 }
 
 // Removes what killed runs left. A young folder may be one that is not locked yet.
@@ -107,9 +133,12 @@ void StagedFolder::publish() {
   marker.write("xraykit made this folder, and replaces it with the next report.\n");
   marker.commit();
 
+  const fs::path previous = previous_of(destination_);
+  carry_saved_files(destination_, path());
+  if (std::error_code absent; fs::exists(destination_, absent) && may_replace(previous))
+    carry_saved_files(previous, destination_);
   const fs::path older = put_in_place(path(), destination_);
   if (older.empty()) return;
-  const fs::path previous = previous_of(destination_);
   if (may_replace(previous))
     put_in_place(older, previous);
   else

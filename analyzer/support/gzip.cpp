@@ -31,6 +31,31 @@ std::unique_ptr<inflate_state> start_inflating() {
   return state;
 }
 
+// Adds to `text` until that is longer than `enough` or the data ends. False if it is damaged or cut off.
+// A file is a series of members (RFC 1952, 2.2), as bgzip or `cat` makes; a tape or a disk may add zeroes.
+bool inflate_past(size_t enough, std::string_view bytes, std::string& text) {
+  const char* const end = bytes.data() + bytes.size();
+  const size_t chunk = enough < kChunk ? enough + 1 : kChunk;
+  for (auto state = start_inflating(); text.size() <= enough;) {
+    feed(*state, bytes);
+    const size_t filled = text.size();
+    text.resize(filled + chunk);
+    state->next_out = reinterpret_cast<uint8_t*>(text.data() + filled);
+    state->avail_out = static_cast<uint32_t>(chunk);
+    const bool damaged = isal_inflate(state.get()) != ISAL_DECOMP_OK;
+    text.resize(text.size() - state->avail_out);
+    if (state->block_state != ISAL_BLOCK_FINISH) {
+      if (damaged || (state->avail_out != 0 && bytes.empty())) return false;
+      continue;
+    }
+    if (damaged) return false;
+    bytes = {reinterpret_cast<const char*>(state->next_in), end};
+    if (bytes.find_first_not_of('\0') == std::string_view::npos) break;
+    state = start_inflating();
+  }
+  return true;
+}
+
 }  // namespace
 
 GzipEncoder::GzipEncoder(const Sink& sink) : sink_(sink), deflater_(sink) {
@@ -59,33 +84,18 @@ void GzipEncoder::account_for(const Deflater::Summary& stretch) {
 }
 
 std::string gunzip(std::string_view bytes, std::string_view source, size_t limit) {
-  const auto state = start_inflating();
   std::string text;
-  while (state->block_state != ISAL_BLOCK_FINISH) {
-    if (text.size() > limit)
-      throw Error("'{}' expands past {} MB; split it or use a coarser granularity", source, limit >> 20);
-    feed(*state, bytes);
-    const size_t filled = text.size();
-    text.resize(filled + kChunk);
-    state->next_out = reinterpret_cast<uint8_t*>(text.data() + filled);
-    state->avail_out = kChunk;
-    const bool damaged = isal_inflate(state.get()) != ISAL_DECOMP_OK;
-    const bool starved = state->avail_out != 0 && bytes.empty() && state->block_state != ISAL_BLOCK_FINISH;
-    if (damaged || starved)
-      throw Error("'{}' is damaged or cut-off gzip data; copy or make it again", source);
-    text.resize(text.size() - state->avail_out);
-  }
+  if (!inflate_past(limit, bytes, text))
+    throw Error("'{}' is damaged or cut-off gzip data; copy or make it again", source);
+  if (text.size() > limit)
+    throw Error("'{}' expands past {} MB; split it or use a coarser granularity", source, limit >> 20);
   return text;
 }
 
 std::string gunzip_head(std::string_view bytes, size_t size) {
-  const auto state = start_inflating();
-  std::string head(size, '\0');
-  feed(*state, bytes);
-  state->next_out = reinterpret_cast<uint8_t*>(head.data());
-  state->avail_out = static_cast<uint32_t>(size);
-  if (isal_inflate(state.get()) != ISAL_DECOMP_OK) return {};
-  head.resize(size - state->avail_out);
+  std::string head;
+  inflate_past(size, bytes, head);
+  head.resize(std::min(size, head.size()));
   return head;
 }
 

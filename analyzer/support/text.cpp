@@ -58,6 +58,8 @@ std::string html_text(std::string_view text) {
                : c == '>' ? "&gt;"
                : c == '"' ? "&quot;"
                           : std::string(1, c);
+  for (const char* no_character : {"\uFFFE", "\uFFFF"})
+    replace_all(escaped, no_character, "\uFFFD");  // Not in XML.
   return escaped;
 }
 

@@ -71,6 +71,11 @@ std::string qualified_name(std::string_view symbol) {
 std::string without_abi_tags(std::string name) {
   for (size_t at = 0; (at = name.find("[abi:", at)) != name.npos;)
     name.erase(at, std::min(name.find(']', at), name.size()) + 1 - at);
+  // A module's name has dots, and a single colon before a partition.
+  for (size_t at = 0; (at = name.find('@', at)) != name.npos;) {
+    const size_t end = std::min(name.find_first_of("<>()[]*&, ", at), name.find("::", at));
+    name.erase(at, end - at);
+  }
   return name;
 }
 

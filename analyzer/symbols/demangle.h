@@ -12,7 +12,7 @@ std::string demangle(std::string_view symbol);
 // No return type, parameters or ABI tags: "ns::Box<int>::get<long>".
 std::string qualified_name(std::string_view symbol);
 
-// "name[abi:cxx11]" becomes "name".
+// "name[abi:cxx11]" and "name@module" become "name".
 std::string without_abi_tags(std::string name);
 
 }  // namespace xraykit

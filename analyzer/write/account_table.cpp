@@ -70,17 +70,23 @@ void order_rows(std::vector<FunctionAccount>& rows, const FunctionTable& functio
 }
 
 void write_account_text(const Profile& profile, std::span<const FunctionAccount> rows, size_t functions,
-                        Output& out, NameStyle names) {
+                        Output& out, NameStyle names, AccountOrder::Key order) {
+  using enum AccountOrder::Key;
   out.print("Functions with latencies: {}\n", functions);
-  out.write(
-      "   funcid      count [      min,       med,       90p,       99p,       max]       sum  function    "
-      "\n");
+  out.print(
+      "   funcid      count [      min,       med,       90p,       99p,       max]       sum{}  function    "
+      "\n",
+      order == kSelf      ? "      self"
+      : order == kNetSelf ? "  net self"
+                          : "");
   for (const FunctionAccount& row : rows) {
     const Function& function = profile.functions[row.function];
     const auto [min, p50, p90, p99, max, sum] = seconds(row, profile.ticks_per_second);
-    out.print("{:9} {:10} [{:9.6f}, {:9.6f}, {:9.6f}, {:9.6f}, {:9.6f}] {:9.6f}  {}: {}\n",
+    const double self = to_seconds(order == kSelf ? row.self : row.net_self, profile.ticks_per_second);
+    out.print("{:9} {:10} [{:9.6f}, {:9.6f}, {:9.6f}, {:9.6f}, {:9.6f}] {:9.6f}{}  {}: {}\n",
               shown_id(profile.functions, row.function), row.count, min, p50, p90, p99, max, sum,
-              printable(location(function, row)), printed_name(function, names));
+              order >= kSelf ? fmt::format(" {:9.6f}", self) : "", printable(location(function, row)),
+              printed_name(function, names));
   }
 }
 

@@ -29,7 +29,7 @@ void order_rows(std::vector<FunctionAccount>& rows, const FunctionTable& functio
 
 // Of `profile`, these use the functions and the clock rate. `functions` counts the rows before `top`.
 void write_account_text(const Profile& profile, std::span<const FunctionAccount> rows, size_t functions,
-                        Output& out, NameStyle names = NameStyle::kUsual);
+                        Output& out, NameStyle names = NameStyle::kUsual, AccountOrder::Key order = {});
 void write_account_csv(const Profile& profile, std::span<const FunctionAccount> rows, Output& out);
 
 }  // namespace xraykit

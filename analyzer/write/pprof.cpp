@@ -4,6 +4,7 @@
 #include <array>
 #include <protozero/pbf_writer.hpp>
 
+#include "model/readable_name.h"
 #include "support/text.h"
 
 namespace xraykit {
@@ -115,7 +116,7 @@ class PprofWriter {
   void add_function(FunctionId id) {
     const Function& function = profile_.functions[id];
     add_numbers(profile_field::kFunction, {{function_field::kId, pprof_id(id)},
-                                           {function_field::kName, intern(function.name)},
+                                           {function_field::kName, intern(short_name(function))},
                                            {function_field::kSystemName, intern(function.symbol)},
                                            {function_field::kFilename, intern(function.file)},
                                            {function_field::kStartLine, function.line}});

@@ -41,14 +41,24 @@ void TimeTraceWriter::begin_event(Track track) {
 }
 
 void TimeTraceWriter::close_spans(uint32_t depth) {
+  // Rounding both ends keeps spans nested.
+  const auto extent = [](const OpenSpan& span) {
+    return std::pair(microseconds(span.start), microseconds(span.end));
+  };
   for (; open_.size() > depth; open_.pop_back()) {
     const OpenSpan& span = open_.back();
-    const uint64_t start = microseconds(span.start);  // Rounding both ends keeps spans nested.
-    begin_event(span.track);
-    output_.print(R"("ph":"X","ts":{},"dur":{},"name":{})", start, microseconds(span.end) - start,
-                  json_string(span.name));
-    if (!span.detail.empty()) output_.print(R"(,"args":{{"detail":{}}})", json_string(span.detail));
-    output_.write("}");
+    const auto [start, end] = extent(span);
+    const std::string events = fmt::format(
+        R"({{"pid":{},"tid":{},"ph":"X","ts":{},"dur":{},"name":{}{}}}{})", span.track.pid, span.track.tid,
+        start, end - start, json_string(span.name),
+        span.detail.empty() ? "" : fmt::format(R"(,"args":{{"detail":{}}})", json_string(span.detail)),
+        span.twins);
+    if (open_.size() > 1 && extent(open_.end()[-2]) == extent(span)) {
+      open_.end()[-2].twins += ',' + events;
+      continue;
+    }
+    output_.write(std::exchange(separator_, ","));
+    output_.write(events);
   }
 }
 
@@ -80,8 +90,9 @@ void TimeTraceWriter::totals(Track first, std::span<const NameTotal> totals) {
 
 void TimeTraceWriter::process_name(Track track, std::string_view name) {
   begin_event(track);
-  output_.print(R"("cat":"","ph":"M","ts":0,"name":"process_name","args":{{"name":{},"{}":"xraykit"}}}})",
-                json_string(name), formats::kProducerKey);
+  output_.print(
+      R"("cat":"","ph":"M","ts":0,"name":"process_name","args":{{"name":{},"{}":"xraykit","{}":"parents first"}}}})",
+      json_string(name), formats::kProducerKey, formats::kTiesKey);
 }
 
 void TimeTraceWriter::thread_name(Track track, std::string_view name) {

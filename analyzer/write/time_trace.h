@@ -48,6 +48,7 @@ class TimeTraceWriter {
     Track track;
     uint64_t start, end;
     std::string_view name, detail;
+    std::string twins;  // The events of its descendants that have its extent, to be written after it.
   };
 
   Output& output_;

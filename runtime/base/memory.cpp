@@ -17,13 +17,17 @@ struct Slab {
 };
 Slab* g_slab;
 
-}  // namespace
-
-void* map_private(size_t size) {
-  const long address = sys(SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+void* map_anonymous(size_t size, int sharing) {
+  const long address =
+      sys(SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return address < 0 ? nullptr : reinterpret_cast<void*>(address);
 }
+
+}  // namespace
+
+void* map_private(size_t size) { return map_anonymous(size, MAP_PRIVATE); }
+
+void* map_shared_with_children(size_t size) { return map_anonymous(size, MAP_SHARED); }
 
 void* map_wiped_on_fork(size_t size) {
   void* memory = map_private(size);

@@ -12,6 +12,7 @@ void* allocate_bytes(size_t size);
 void* map_private(size_t size);
 // Pages that a child finds zeroed however it was forked, atfork handlers or not.
 void* map_wiped_on_fork(size_t size);
+void* map_shared_with_children(size_t size);
 
 // Large pieces go back to the kernel. Small ones stay, which bounds the waste as their owners double.
 void release_bytes(void* memory, size_t size);

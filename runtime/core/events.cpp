@@ -86,11 +86,18 @@ void on_import(Import import, WaitKind wait, uintptr_t slot, uint64_t first_argu
         refresh_own_name(*gate.thread());
       }
       break;
+    case Import::kRestrict:
+      // A forked child makes its recording at its first event, which may be too late afterwards.
+      if (g_modules.patch_new) const Gate opens_recording(slot);
+      break;
     case Import::kBlocking:
       // Passing the gate would make a log even for a program that has no calls to put in it.
       if (g_process.sink == nullptr || !g_process.sink->wants_waits()) break;
-      if (const Gate gate(slot); gate.thread() != nullptr)
+      if (const Gate gate(slot); gate.thread() != nullptr) {
+        // The wait is not that of the frames which a longjmp has just left.
+        if (gate.thread()->doubted_entries != 0) unwind_below(*gate.thread(), slot);
         gate.thread()->sink->may_block(*gate.thread(), wait);
+      }
       break;
   }
 }

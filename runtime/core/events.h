@@ -18,6 +18,7 @@ enum class Import : uint32_t {
   kUnwind,
   kBeginCatch,
   kAbort,
+  kRestrict,
   kBlocking
 };
 using formats::recording::WaitKind;

@@ -1,5 +1,5 @@
 // Tells the runtime when this module calls one of a few library functions that no hook would show: those that
-// name a thread, end the process without exit handlers, unwind the stack, or may block.
+// name a thread, end the process without exit handlers, unwind the stack, may block, or give up rights.
 //
 // Their slots in the module's PLT are pointed at stubs that report the call and jump on, so no frame is added
 // and nothing changes at link time. A module with no such slots (static, -fno-plt) just reports less.

@@ -120,6 +120,7 @@ void speed_up(Thread& thread, Node& node) {
       ++node.samples;
       node.sampled_calls += calls;
       add_duration(thread, node, duration, calls);
+      if (duration >= g_worth_drawing) book_without_tick(thread);
     }
     if (is_sample && g_may_promote) weigh_sample(thread, function_with_index(frame.function), duration);
   }

@@ -81,6 +81,7 @@ bool fit_counters(Thread& thread) {
   counters.size = size;
   thread.counters = counters.arrays[doublings] = &g_store.at<Counter>(offset);
   for (uint32_t index = 0; index < size; ++index) set_gap(thread.counters[index], kShortestGap);
+  sample_first_calls(thread);
   return true;
 }
 
@@ -114,6 +115,16 @@ void plan_next_sample(Thread& thread, uint32_t index, bool at_once) {
   const uint64_t mean = std::clamp(state.counters.notes[index].sampled_at / 6, kShortestGap, kLongestGap);
   state.random = state.random * 6364136223846793005 + 1442695040888963407;
   set_gap(thread.counters[index], at_once ? 1 : 1 + ((state.random >> 32) * (2 * mean) >> 32));
+}
+
+void sample_first_calls(Thread& thread) {
+  CounterArrays& counters = lane_of(thread).counters;
+  if (lane_of(thread).ledger.has_ticked) return;
+  for (uint32_t index = 1; index < std::min(counters.size, index_limit()); ++index) {
+    if (function_with_index(index).tier != Tier::kCheap) continue;
+    counters.notes[index].sampled_at = calls_in(counters, index);
+    set_gap(thread.counters[index], 1);
+  }
 }
 
 void tally_lane(Thread& thread, uint64_t site) {

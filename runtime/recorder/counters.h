@@ -22,6 +22,8 @@ Counted count_call(Thread* thread, Function& function);
 uint64_t take_sampled_calls(Thread& thread, uint32_t index);
 // Chooses the call to sample next: at random, so as not to fall in step with periodic work, or the very next.
 void plan_next_sample(Thread& thread, uint32_t index, bool at_once);
+// For a thread or test case that has met no tick yet, and may end without one.
+void sample_first_calls(Thread& thread);
 
 // Each stores what the counters have gained since the last tally, as the calls of the test case at `site`.
 void tally_lane(Thread& thread, uint64_t site);

@@ -38,13 +38,15 @@ struct TimelineCursor {
 // For ledger.cpp. Times are clock ticks.
 struct Ledger {
   long times_blocked;
-  uint64_t unsampled;  // The program's CPU time since the last sample.
-  uint64_t tracer;     // The tracer's rare work since the CPU clock was last read.
+  uint64_t unsampled;      // The program's CPU time since the last sample.
+  uint64_t tracer;         // The tracer's rare work since the CPU clock was last read.
+  uint64_t sampled_until;  // The time of that sample.
   uint64_t tick, ticked_at;
   uint64_t next_chores;
   uint32_t ticks;
   uint32_t samples_since_tick;
   bool was_dense;
+  bool has_ticked;       // In this thread and test case.
   uint64_t surely_long;  // A call whose start was guessed is long if it seems to take more than this.
 };
 

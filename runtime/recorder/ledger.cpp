@@ -72,6 +72,13 @@ void add_to_folded_callers(Thread& thread, uint64_t ticks) {
   }
 }
 
+void book_sample(Thread& thread, uint64_t sample, uint64_t off_cpu) {
+  Ledger& ledger = lane_of(thread).ledger;
+  ledger.unsampled -= sample;
+  ledger.sampled_until = lane_of(thread).lane->last_activity;
+  add_to_folded_callers(thread, off_cpu + move_from_pool(*thread.top, sample));
+}
+
 // A cheap call that is open at a tick began after the last clock read, and that is all that is known. So a
 // 10 ns call can seem as long as a gap between ticks, but not as long as two. Where the samples of calls
 // come thick, the clock is read far more often, and a shorter call is enough.
@@ -185,9 +192,18 @@ void book_tick(Thread& thread) {
   const uint64_t running = excess(stretch.length, stretch.off_cpu + stretch.tracer);
   const uint64_t sample =
       std::min(ledger.unsampled, has_ticked && stretch.waited == 0 ? UINT64_MAX : running);
-  ledger.unsampled -= sample;
-  add_to_folded_callers(thread, stretch.off_cpu + move_from_pool(*thread.top, sample));
+  book_sample(thread, sample, stretch.off_cpu);
   if (has_ticked) judge_guesses(ledger, stretch);
+  ledger.has_ticked |= has_ticked;
+}
+
+void book_without_tick(Thread& thread) {
+  Ledger& ledger = lane_of(thread).ledger;
+  if (ledger.has_ticked) return;
+  const Stretch stretch = measure_stretch(thread);
+  book(thread, *thread.top, stretch);
+  const uint64_t own = excess(stretch.start, std::max(thread.top->start(), ledger.sampled_until));
+  book_sample(thread, std::min(ledger.unsampled, own), stretch.off_cpu);
 }
 
 void expect_wait(Thread& thread, WaitKind kind) {

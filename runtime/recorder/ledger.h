@@ -58,6 +58,9 @@ uint64_t book_stretch(Thread& thread, const Frame& top);
 
 // Before the first event after a tick, or after a call that may have blocked.
 void book_tick(Thread& thread);
+// At the end of a long cheap call that was measured. A thread, process or test case may be over before its
+// first tick, so until then such a call takes its time out of the pool itself.
+void book_without_tick(Thread& thread);
 void expect_wait(Thread& thread, WaitKind kind);
 
 // Books the time that its scope takes as the tracer's. `top` must be placed.

@@ -25,6 +25,9 @@ namespace {
 
 using formats::recording::Ending;
 
+// A child that has no recording can say so only to its relatives.
+bool* g_child_was_lost;
+
 // Marks and the names of finished threads come without bound, so each kind gets a fixed share.
 bool has_room_for(Block::Kind kind) { return g_store.has_room(kind, g_store.limit() / 64); }
 
@@ -74,7 +77,12 @@ bool Recorder::open() {
   const Locked locked;
   if (tried_to_open_) return g_store.is_open();
   tried_to_open_ = true;
-  if (!create_file(g_store.file) || !g_store.start()) return false;
+  if (g_child_was_lost == nullptr)
+    g_child_was_lost = static_cast<bool*>(map_shared_with_children(sizeof(bool)));
+  if (!create_file(g_store.file) || !g_store.start()) {
+    if (g_child_was_lost != nullptr) publish(*g_child_was_lost, g_process.forked);
+    return false;
+  }
   shortest_span_ = std::max<uint64_t>(g_clock.ticks_in(settings_.shortest_span_ns), 1);
   start_ledgers();
   start_calls(!settings_.time_all);
@@ -117,6 +125,7 @@ void Recorder::describe_process() const {
 void Recorder::note_process_state() const {
   if ((g_store.header().flags & Header::kHasSleds) == 0 && any_module_has_sleds())
     g_store.set_flag(Header::kHasSleds);
+  if (g_child_was_lost != nullptr && observe(*g_child_was_lost)) g_store.set_flag(Header::kChildLost);
   if (g_patcher.failed) g_store.set_flag(Header::kPatchFailed);
   if (g_modules.filter_failed) g_store.set_flag(Header::kFilterFailed);
   if (g_process.ever_paused) g_store.set_flag(Header::kPaused);
@@ -135,6 +144,7 @@ bool Recorder::attach(Thread& thread) {
   ++lane.threads;
   lane.shortest_span = std::max(lane.shortest_span, shortest_span_);
   open_ledger(thread);
+  sample_first_calls(thread);
   if (const uint64_t end = std::exchange(lane.end, 0); end != 0 && end < lane.last_activity)
     add_wait(thread, {end, lane.last_activity - end, 0, state.outside, WaitKind::kVacant});
   return true;

@@ -24,7 +24,7 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
 // A project may specialise these for its own types, and then the code is its own.
 bool may_be_specialised(std::string_view name) {
   for (const char* point : {"4hashI", "4lessI", "7greaterI", "8equal_toI", "4swapI", "9formatterI", "3getI",
-                            "11char_traitsI", "14default_deleteI", "14numeric_limitsI"})
+                            "11char_traitsI", "14default_deleteI", "14numeric_limitsI", "9iter_swapI"})
     if (take_prefix(name, point)) return name.empty() || name[0] < 'a';  // Built-in types are lower case.
   return false;
 }
@@ -37,7 +37,14 @@ bool is_standard(std::string_view name) {
   if (take_prefix(name, "9__gnu_cxx") || take_prefix(name, "Sa") || take_prefix(name, "Ss")) return true;
   if (!take_prefix(name, "St")) return false;
   take_prefix(name, "3__1");  // libc++
+  // An optimiser inlines the body of a std::function into these.
+  if (take_prefix(name, "17_Function_handlerI") || take_prefix(name, "10__function6__funcI")) return false;
   return !may_be_specialised(name);
+}
+
+// Optimised code may have the project's lambdas inlined in it, and then it is their only frame.
+bool looks_unoptimised(uint64_t key) {
+  return same({reinterpret_cast<const char*>(key), 4}, "\x55\x48\x89\xe5");  // push %rbp; mov %rsp, %rbp
 }
 
 // The `count` items at `offset`, or null if the file is too short.
@@ -83,6 +90,7 @@ void read_module(const Module& module) {
 }  // namespace
 
 uintptr_t end_of_standard_function(const Module& module, uint64_t key) {
+  if (!looks_unoptimised(key)) return 0;
   if (!std::exchange(g_was_read[module.number], true)) read_module(module);
   // The key follows GCC's call or clang's sled, either of which may follow an endbr64.
   for (const uintptr_t hook_size : {5, 6, 11, 9, 10, 15})

@@ -66,7 +66,9 @@ void switch_test_case(Thread& thread, uint64_t key) {
   }
   book(thread, *thread.top, stretch);
   state.ledger.unsampled = 0;
+  state.ledger.has_ticked = false;
   tally_lane(thread, state.lane->test_case);
+  sample_first_calls(thread);
 
   close_base(thread, std::exchange(state.test_case, 0));
   if (key == 0 || idle.length != 0) move_frames(thread);

@@ -30,6 +30,12 @@ void name_log(Path& name) {
   for (int i = 0; i < 6; ++i, random /= kLetters.size()) name << kLetters[random % kLetters.size()];
 }
 
+// `path`, with `prefix` before the file's own name.
+Path& with_prefix(Path& result, std::string_view prefix, std::string_view path) {
+  const std::string_view name = after_last(path, '/');
+  return result.clear() << first(path, path.size() - name.size()) << prefix << name;
+}
+
 }  // namespace
 
 template <typename... Fields>
@@ -69,7 +75,7 @@ bool LogFile::create(GrowingFile& file, uint64_t limit, bool in_memory) {
   if (error != 0) return false;
 
   constexpr uint64_t kLargestCompanion = 64 << 20;
-  has_companion_ = companion_.create(path << companion::kSuffix, kLargestCompanion) == 0;
+  has_companion_ = companion_.create(with_prefix(name, companion::kPrefix, path), kLargestCompanion) == 0;
   size_ = modules_written_ = 0;
   last_id_written_ = nullptr;
   add_line(companion::kFirstLine, "");
@@ -124,8 +130,7 @@ void LogFile::replace_with(GrowingFile& file, bool (*write)(const File& output))
   static Path staged;
   if (file.path().empty()) return file.close();
   // Hidden, so that nothing takes it for a second log.
-  const std::string_view name = after_last(file.path(), '/');
-  staged.clear() << first(file.path(), file.path().view().size() - name.size()) << '.' << name;
+  with_prefix(staged, ".", file.path());
   const File output(staged.c_str(), O_WRONLY | O_CREAT | O_EXCL);
   const bool written = output && write(output);
   file.close();

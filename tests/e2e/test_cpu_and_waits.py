@@ -39,7 +39,7 @@ def test_an_idle_pool_is_neither_hot_nor_a_holdup(waits, tmp_path):
 
 @pytest.mark.parametrize("how, kind, function", [
     ("sleep", "sleep", "nap"), ("poll", "I/O", "poll_nothing"), ("join", "sleep", "nap"), ("child", "sleep", "nap"),
-    ("program", "child", "run_child")])
+    ("program", "child", "run_child"), ("jump", "sleep", "nap_after_jump")])
 def test_the_wait_that_held_a_test_up_counts_once(waits, how, kind, function, tmp_path):
     summary, text = report_of(tmp_path, waits, how)
     (test,) = summary["tests"]

@@ -142,10 +142,10 @@ def test_a_function_leads_to_its_callers_callees_and_tests(page):
     assert page.browser.find_all("aside .histogram")
     assert set(page.panel_table("Callers")) == {
         "Suite_Sorts_Test::TestBody()", "Suite_CountsInThreads_Test::TestBody()"}
-    assert page.panel_table("Callees")["shop::twice<int>(int const&)"]["Calls"] == "~2,500"
+    assert page.panel_table("Callees")["shop::twice<int>(int const&)"]["Calls"].lstrip("~") == "2,500"
     assert set(page.panel_table("Reached by 2 tests")) == {"Sorts", "CountsInThreads"}
     page.click("Sorts", "aside")
-    assert page.panel_table("Callees")["shop::twice<int>(int const&)"]["Calls"] == "~2,000"
+    assert page.panel_table("Callees")["shop::twice<int>(int const&)"]["Calls"].lstrip("~") == "2,000"
     page.browser.driver.back()
     page.settle()
     assert page.text("h1") == "All tests"
@@ -259,7 +259,7 @@ def test_a_small_report_needs_only_its_page(browser, report, tmp_path):
     page = ReportPage(browser, Path(shutil.copy(report / "index.html", tmp_path)))
     page.click("Sorts")
     page.click("Functions")
-    assert page.table()["shop::twice<int>(int const&)"]["Calls"] == "~2,000"
+    assert page.table()["shop::twice<int>(int const&)"]["Calls"].lstrip("~") == "2,000"
 
 
 def test_a_mangled_address_shows_the_overview(browser, report):

@@ -28,7 +28,14 @@ def test_the_figures_are_those_of_the_release(released, name):
     expected = released / "expected" / name.split("/")[-1]
     found = json.loads(tools.xraykit("account", "--format=json", released / name).stdout)
     then = json.loads(expected.with_suffix(".json").read_text())
-    assert found["functions"] == then["functions"] != []
+
+    def mains_apart(rows):
+        """That release made one row of the `main` functions of different programs."""
+        mains = [row for row in rows if row["name"] == "main"]
+        sums = [sum(row[key] for row in mains) for key in ("count", "total_ns", "self_ns")]
+        return [row for row in rows if row not in mains], sums
+
+    assert mains_apart(found["functions"]) == mains_apart(then["functions"]) and then["functions"]
     assert [(note["key"], note["count"]) for note in found["notes"]] == [
         (note["key"], note["count"]) for note in then["notes"]]
     assert tools.xraykit("stack", released / name, "--all-stacks", "--stack-format=flame").stdout == (
@@ -57,3 +64,7 @@ def test_a_reader_skips_blocks_that_it_does_not_know(scenarios, tmp_path):
     block = struct.pack("4I", 999, 64, 0, 8) + b"\xff" * 48
     (tmp_path / "later.xraykit").write_bytes(data[:12] + struct.pack("I", used + 64) + data[16:used] + block)
     assert tools.account(tmp_path / "later.xraykit") == tools.account(recording)
+
+
+def test_the_usual_pattern_reads_old_logs(released):
+    assert tracing.counts(*released.glob("log/xray-log.scenarios.*")) == tracing.counts(released / "log")

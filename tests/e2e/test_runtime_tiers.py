@@ -36,6 +36,20 @@ def test_a_killed_program_shows_every_function_of_the_project(tiers, tmp_path):
     assert row["timed"] < 10_000 and row["count"] == 100_001
 
 
+@pytest.mark.parametrize("frames", ["-fomit-frame-pointer", "-fno-omit-frame-pointer"])
+def test_a_lambda_inlined_into_the_library_keeps_its_frame(compiler, frames, tmp_path):
+    program = tools.build(compiler, tmp_path / "tiers", "-O2", frames, tracing.PROGRAMS / "tiers.cpp")
+    recordings = tracing.record(tmp_path / "recordings", program, "lambda", status=137)
+    assert "_M_invoke" in tools.xraykit("stack", "--open", recordings).stdout
+
+
+@pytest.mark.parametrize("kind", ["thread", "fork", "case"])
+def test_work_between_two_ticks_is_not_its_callers(tiers, kind, tmp_path):
+    rows = tools.account(tracing.record(tmp_path, tiers, "brief", kind))
+    assert rows["heavy"]["count"] == 100_100 > 10 * rows["heavy"]["timed"]
+    assert rows["heavy"]["cpu_ns"] > 3 * rows["wrapper"]["cpu_ns"]
+
+
 def test_a_librarys_long_calls_stay_its_own(tiers, tmp_path):
     rows = tools.account(tracing.record(tmp_path, tiers, "regex"))
     (build,) = [row for name, row in rows.items() if "::basic_regex(char const*" in name]

@@ -13,7 +13,7 @@ CLANGS = [compiler for compiler in tools.COMPILERS if compiler.startswith("clang
 
 
 def logs(folder):
-    return sorted(path for path in folder.glob("xray-log.*") if path.suffix != ".modules")
+    return sorted(folder.glob("xray-log.*"))
 
 
 def llvm_counts(log, program, *flags):

@@ -76,7 +76,7 @@ int account_main(const Arguments& arguments) {
   else if (format == "csv")
     write_account_csv(profile, rows, out);
   else
-    write_account_text(profile, rows, functions, out, name_style(arguments));
+    write_account_text(profile, rows, functions, out, name_style(arguments), order.key);
   out.commit();
   print_notes(profile.notes);
   if (functions == 0)

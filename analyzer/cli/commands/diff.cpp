@@ -1,4 +1,5 @@
 #include "cli/report_options.h"
+#include "cli/trace_options.h"
 #include "report/diff/writers.h"
 #include "support/error.h"
 
@@ -25,7 +26,7 @@ int diff_main(const Arguments& arguments) {
   const Comparison comparison = compare_reports(before, after, gate, view);
 
   const std::string format = diff_format_of(arguments);
-  Output out(arguments.text("output", "-"));
+  Output out(output_path(arguments, {before.path(), after.path()}));
   if (format == "json")
     write_diff_json(comparison, out);
   else if (format == "flame")

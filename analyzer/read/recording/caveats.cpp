@@ -78,6 +78,10 @@ void add_flag_notes(const Header& header, Notes& notes) {
           {"stack_cut",
            "the recording had no room for some threads' deepest calls, which are counted but "
            "missing from stacks and have their callers' time; raise max_size in XRAYKIT_OPTIONS"});
+  note_if(Header::kChildLost, {"child_lost",
+                               "a forked child could not make its recording, so its calls are missing; "
+                               "let it write to XRAYKIT_DIR and open one more file",
+                               0, true});
   note_if(Header::kTakenOver,
           {"taken_over", "the program drove the XRay interface itself, which ended this recording", 0, true});
 }

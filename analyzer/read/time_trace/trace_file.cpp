@@ -104,7 +104,7 @@ class TraceFileParser::Implementation {
       if (root["beginningOfTime"].get(beginning)) return;
       file_.beginning_unix_ns =
           static_cast<uint64_t>(std::max<int64_t>(0, time_of(beginning, "beginningOfTime")));
-      file_.children_first = true;
+      file_.children_first = !ties_have_parents_first_;
     });
     close_unpaired();
     file_.names.assign(std::make_move_iterator(names_.begin()), std::make_move_iterator(names_.end()));
@@ -238,6 +238,8 @@ class TraceFileParser::Implementation {
     if (fields.name == "process_name") {
       file_.process_names[id_of(fields.pid, "pid")] = fields.text_argument("name");
       file_.made_by_us |= fields.argument(formats::kProducerKey).has_value();
+      ties_have_parents_first_ |= fields.argument(formats::kTiesKey).has_value();
+      file_.children_first &= !ties_have_parents_first_;
     } else if (fields.name == "thread_name") {
       const uint32_t track = track_id(fields);
       file_.tracks[track].name = fields.text_argument("name");
@@ -256,6 +258,7 @@ class TraceFileParser::Implementation {
   EventWindows windows_;
   const std::filesystem::path* path_ = nullptr;
   TraceFile file_;
+  bool ties_have_parents_first_ = false;
   std::deque<std::string> names_;  // They stay in place for the keys of name_ids_.
   tsl::robin_map<std::string_view, uint32_t> name_ids_;
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> track_ids_;

@@ -107,10 +107,16 @@ Companion parse_companion(std::string_view text, std::string_view name) {
   return companion.context.known ? companion : Companion{};
 }
 
+std::filesystem::path companion_path(std::filesystem::path log) {
+  if (log.extension() == ".gz") log.replace_extension();
+  const std::filesystem::path path =
+      log.parent_path() / (std::string(keys::kPrefix) + log.filename().native());
+  std::error_code absent;
+  return std::filesystem::is_regular_file(path, absent) ? path : log += keys::kSuffixOf010;
+}
+
 Companion read_companion_of(const std::filesystem::path& log) {
-  std::filesystem::path path = log;
-  if (path.extension() == ".gz") path.replace_extension();
-  path += keys::kSuffix;
+  const std::filesystem::path path = companion_path(log);
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return {};
   return parse_companion(MappedFile(path).bytes(), printable(path.native()));
 }

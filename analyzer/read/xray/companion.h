@@ -26,4 +26,7 @@ struct Companion {
 Companion read_companion_of(const std::filesystem::path& log);
 Companion parse_companion(std::string_view text, std::string_view name);
 
+// Where the companion of a log is, if it has one.
+std::filesystem::path companion_path(std::filesystem::path log);
+
 }  // namespace xraykit

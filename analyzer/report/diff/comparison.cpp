@@ -166,6 +166,12 @@ Comparison compare_reports(const ReportFolder& old_report, const ReportFolder& n
   if (comparison.tests.empty() && !pairs.empty())
     throw Error(
         "cannot compare: no test in common has a trace in both reports; build both with SANITIZER=xray");
+  if (comparison.tests.empty() && gate.is_set())
+    throw Error(
+        "cannot compare: the gate has no test to check, since none passed in both reports ('{}': {}); gate "
+        "two "
+        "runs in which some test passes",
+        printable(comparison.uncompared.front().name), comparison.uncompared.front().reason);
 
   comparison.before = std::move(old_side.sum).finish();
   comparison.after = std::move(new_side.sum).finish();

@@ -2,6 +2,7 @@
 #include <execinfo.h>
 #include <pthread.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <xraykit/xraykit.h>
 
@@ -9,6 +10,8 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
+#include <functional>
 #include <regex>
 #include <string>
 #include <thread>
@@ -117,6 +120,31 @@ PROBE int unwind_from_stubs() {
   return short_unwinds;
 }
 
+PROBE void heavy(long nanoseconds) {
+  if (nanoseconds == 0) return;
+  timespec start, now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
+  do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  while ((now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec < nanoseconds);
+}
+
+PROBE void wrapper() { heavy(200'000); }
+
+// Each thread, child or case is over sooner than a tick.
+static void run_briefly(char kind) {
+  for (int i = 0; i < 100000; ++i) heavy(0);
+  for (int i = 0; i < 100; ++i) {
+    if (kind == 't') std::thread(wrapper).join();
+    if (kind == 'f' && fork() == 0) wrapper(), _exit(0);
+    if (kind == 'f') wait(nullptr);
+    if (kind == 'c') xraykit_case_begin(std::to_string(i).c_str()), wrapper(), xraykit_case_end();
+  }
+}
+
+PROBE void call_until_fatal(const std::function<void(bool)>& function) {
+  for (int i = 0; i <= 100001; ++i) function(i == 100000);
+}
+
 int main(int, char** argv) {
   static long number;
   number = argv[2] != nullptr ? atol(argv[2]) : 0;
@@ -131,5 +159,7 @@ int main(int, char** argv) {
   if (is("wide")) in_threads(number, [] { call_two_hundred(), pthread_barrier_wait(&barrier); });
   if (is("deep")) in_threads(number, [] { recurse(20000), pthread_barrier_wait(&barrier); });
   if (is("cases")) run_cases(number);
+  if (is("brief") && argv[2] != nullptr) run_briefly(argv[2][0]);
+  if (is("lambda")) call_until_fatal([](bool is_fatal) { sink = is_fatal ? raise(SIGKILL) : 0; });
   return is("unwind") ? unwind_from_stubs() : 0;
 }

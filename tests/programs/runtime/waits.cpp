@@ -5,6 +5,7 @@
 #include <xraykit/xraykit.h>
 
 #include <condition_variable>
+#include <csetjmp>
 #include <cstring>
 #include <ctime>
 #include <mutex>
@@ -64,6 +65,13 @@ PROBE void run_cases() {
   xraykit_case_end();
 }
 
+static jmp_buf landing;
+PROBE void jump() { longjmp(landing, 1); }
+PROBE void nap_after_jump() {
+  if (setjmp(landing) == 0) jump();
+  usleep(kMilliseconds * 1000);
+}
+
 int main(int, char** argv) {
   const auto is = [&](const char* name) { return strcmp(argv[1], name) == 0; };
   std::vector<std::thread> pool(is("child") || is("program") ? 0 : 4);
@@ -71,6 +79,7 @@ int main(int, char** argv) {
   busy_mutex.lock();
   if (is("compute")) std::thread(compute, kMilliseconds).join();
   if (is("sleep")) nap();
+  if (is("jump")) nap_after_jump();
   if (is("poll")) poll_nothing();
   if (is("join")) join_sleeper();
   if (is("child") || is("program")) run_child(is("child"));

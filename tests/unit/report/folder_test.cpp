@@ -16,8 +16,8 @@ namespace {
 
 void publish(const fs::path& destination, const std::string& text, const std::vector<fs::path>& inputs = {}) {
   StagedFolder folder(destination, inputs);
-  write_text(folder.path() / "first", text);
-  write_text(folder.path() / "second", text);
+  write_text(folder.path() / "summary.txt", text);
+  write_text(folder.path() / "index.html", text);
   folder.publish();
 }
 
@@ -76,8 +76,8 @@ TEST_CASE("a report takes the place of the last, which becomes the previous") {
   {
     const StagedFolder abandoned(scratch / "report", {});
   }
-  CHECK(read_text(scratch / "report/first") == "3");
-  CHECK(read_text(scratch / "report.previous/first") == "2");
+  CHECK(read_text(scratch / "report/summary.txt") == "3");
+  CHECK(read_text(scratch / "report.previous/summary.txt") == "2");
   CHECK(names_in(scratch / "") == std::set<std::string>{"report", "report.previous"});
 }
 
@@ -107,7 +107,7 @@ TEST_CASE("a report never replaces its own input") {
     CHECK_THROWS_WITH_AS(publish(scratch / "report", "3", {scratch / input}),
                          doctest::Contains("its own input"), Error);
   publish(scratch / "report", "4", {scratch / "", scratch / "report2"});
-  CHECK(read_text(scratch / "report/first") == "4");
+  CHECK(read_text(scratch / "report/summary.txt") == "4");
 }
 
 TEST_CASE("runs that race each land whole") {
@@ -122,7 +122,7 @@ TEST_CASE("runs that race each land whole") {
   }
   CHECK(names_in(scratch / "") == std::set<std::string>{"report", "report.previous"});
   for (const char* name : {"report", "report.previous"})
-    CHECK(read_text(scratch / name / "first") == read_text(scratch / name / "second"));
+    CHECK(read_text(scratch / name / "summary.txt") == read_text(scratch / name / "index.html"));
 }
 
 TEST_CASE("what a killed run left is swept away, but not what a slow run is using") {

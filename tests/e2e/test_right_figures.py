@@ -1,0 +1,140 @@
+"""Inputs that once gave a wrong figure, a wrong verdict or a lost file."""
+
+import gzip
+import json
+import xml.etree.ElementTree
+
+import pytest
+
+from support import tools, tracing
+
+STEPS = "void step(void) {} int atoi(const char*);\n" \
+        "int main(int n, char** v) { for (int i = atoi(v[1]); i--;) step(); return n > 2; }\n"
+
+
+def program(folder, name, source, compiler="gcc", *flags):
+    (folder / name).write_text(source)
+    return tools.build(compiler, folder / name.split(".")[0], folder / name, *flags)
+
+
+def test_functions_of_one_name_in_two_programs_are_two_rows(tmp_path):
+    (tmp_path / "shared.h").write_text("inline int shared() { return 0; }\n")
+    for name, calls in (("one", 1), ("two", 2)):
+        source = f'#include "shared.h"\nvoid setup() {{}} int main() {{ {"setup();" * calls} return shared(); }}\n'
+        tracing.record(tmp_path / "recordings" / name, program(tmp_path, f"{name}.cpp", source))
+    tools.xraykit("report", tmp_path / "recordings", "-o", tmp_path / "report", "--project-root", tmp_path)
+    rows = json.loads((tmp_path / "report/summary.json").read_text())["functions"]
+    assert sorted((row["name"], row["file"], row["count"]) for row in rows if row["name"] != "main") == [
+        ("setup()", "one.cpp", 1), ("setup()", "two.cpp", 2), ("shared()", "shared.h", 2)]
+
+
+def test_a_nested_function_keeps_its_callees(tmp_path):
+    source = "int leaf(int x) { return x; }\n" \
+             "int main(void) { int s = 0; void inner(int x) { s += leaf(x); } "
+             "for (int i = 0; i < 5000; i++) inner(0); }"
+    found = tracing.paths(tracing.record(tmp_path / "recordings", program(tmp_path, "nested.c", source)))
+    assert found == {"main": 1, "main;inner": 5000, "main;inner;leaf": 5000}
+
+
+def test_a_filter_matches_a_name_in_a_module(tmp_path):
+    (tmp_path / "geo.cppm").write_text("export module geo.flat; export namespace geo { int twice() { return 0; } }")
+    tools.xraykit("cc", tools.cxx(tools.CLANG), "-std=c++20", "-pthread", "-c", "geo.cppm", "-fmodule-output=geo.pcm",
+                  cwd=tmp_path)
+    user = program(tmp_path, "user.cpp", "import geo.flat; int main() { return geo::twice(); }", tools.CLANG,
+                   f"-fmodule-file=geo.flat={tmp_path}/geo.pcm", tmp_path / "geo.o")
+    assert len(tracing.counts(tracing.record(tmp_path / "all", user))) > len(
+        tracing.counts(tracing.record(tmp_path / "less", user, options="exclude=geo::twice")))
+
+
+@pytest.mark.parametrize("limit, is_exact", [("setrlimit(RLIMIT_NOFILE, none)", True),
+                                             ("syscall(SYS_setrlimit, RLIMIT_NOFILE, none)", False)])
+def test_a_child_that_can_open_no_file(limit, is_exact, tmp_path):
+    source = "#include <sys/resource.h>\n#include <sys/syscall.h>\n#include <sys/wait.h>\n#include <unistd.h>\n" \
+             "struct rlimit none[1]; void work(void) {}\n" \
+             f"int main(void) {{ if (!fork()) {{ {limit}; work(); _exit(0); }} wait(0); }}"
+    recordings = tracing.record(tmp_path / "recordings", program(tmp_path, "forks.c", source))
+    assert ("work" in tracing.counts(recordings)) == is_exact
+    assert any(note["lower_bound"] for note in tracing.notes(recordings).values()) != is_exact
+
+
+@pytest.fixture
+def log(tmp_path):
+    tools.run(program(tmp_path, "steps.c", STEPS, tools.CLANG), 3000, cwd=tmp_path,
+              env={"XRAY_OPTIONS": "xray_mode=xray-basic", **tracing.EVERY_CALL})
+    (found,) = tmp_path.glob("xray-log.steps.*")
+    return found
+
+
+@pytest.mark.parametrize("cuts", [[], [5], [1000, 1000, 65280]], ids=str)
+def test_every_member_of_a_gzip_file_is_read(log, cuts):
+    data, packed = log.read_bytes(), log.with_name(log.name + ".gz")
+    members = b"".join(gzip.compress(data[start:end]) for start, end in zip([0, *cuts], [*cuts, None]))
+    for padding in (b"", bytes(512)):
+        packed.write_bytes(members + padding)
+        assert tracing.counts(packed)["step"] == 3000
+    for damaged in (members + b"more", members + members[:20]):
+        packed.write_bytes(damaged)
+        assert packed.name in tools.xraykit("account", packed, status=1).stderr
+
+
+def test_account_shows_the_self_time_that_it_sorts_by(log):
+    heading, first, *_ = tools.xraykit("account", log, "--sort=self", "--sortorder=dsc").stdout.splitlines()[1:]
+    assert heading.split()[-2] == "self"
+    assert float(first.split()[-3]) == pytest.approx(max(r["self_ns"] for r in tools.account(log).values()) / 1e9,
+                                                     abs=1e-6)
+
+
+def test_a_caller_comes_before_a_callee_of_the_same_extent(tmp_path):
+    source = "int usleep(unsigned); void inner(void) { usleep(600); } void outer(void) { inner(); }\n" \
+             "int main(void) { for (int i = 0; i < 50; i++) outer(); }"
+    tools.run(program(tmp_path, "ties.c", source), env={"XRAYKIT_TIME_TRACE_FILE": tmp_path / "trace.json"})
+    by_extent = {}
+    for event in json.loads((tmp_path / "trace.json").read_text())["traceEvents"]:
+        if event["name"] in ("inner", "outer"):
+            by_extent.setdefault((event["ts"], event["dur"]), []).append(event["name"])
+    assert {tuple(names) for names in by_extent.values() if len(names) == 2} == {("outer", "inner")}
+    assert tracing.paths(tmp_path / "trace.json")["main;outer;inner"] == 50
+
+
+def test_a_gate_with_nothing_to_check_does_not_pass(tmp_path):
+    steps = program(tmp_path, "steps.c", STEPS)
+    tools.xraykit("run", "-o", tmp_path / "old", "--", steps, 10)
+    tools.xraykit("run", "-o", tmp_path / "new", "--", steps, 9000, "fail", status=1)
+    result = tools.xraykit("diff", tmp_path / "old", tmp_path / "new", "--fail-on", "calls=5%", status=2)
+    assert "'steps': failed in the new report" in result.stderr
+    tools.xraykit("diff", tmp_path / "old", tmp_path / "new")
+
+
+def test_a_name_that_is_no_xml_leaves_the_flame_graph_valid(tmp_path):
+    source = '#include <xraykit/xraykit.h>\nint usleep(unsigned);\n' \
+             'int main(void) { xraykit_span_begin("a\\xef\\xbf\\xbe"); usleep(2000); xraykit_span_end(); }'
+    tools.xraykit("run", "-o", tmp_path / "report", "--", program(tmp_path, "span.c", source))
+    picture = tools.xraykit("diff", tmp_path / "report", tmp_path / "report", "--format=flame").stdout
+    assert "a\ufffd" in "".join(xml.etree.ElementTree.fromstring(picture).itertext())
+
+
+def test_files_saved_in_a_report_stay_there(tmp_path):
+    recordings, report = tracing.record(tmp_path / "recordings", program(tmp_path, "steps.c", STEPS), 1), tmp_path / "r"
+    for _ in range(2):
+        tools.xraykit("report", recordings, "-o", report)
+    saved = {"r/NOTES.md": "new", "r/tests/steps/plots/a.txt": "deep", "r.previous/mine.txt": "old"}
+    for name, text in saved.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    (report / "link").symlink_to("nowhere")
+    for _ in range(3):
+        tools.xraykit("report", recordings, "-o", report)
+    assert {name: (tmp_path / name).read_text() for name in saved} == saved and (report / "link").is_symlink()
+    assert not list(tmp_path.rglob("*.older"))
+
+
+@pytest.mark.parametrize("name", ["summary.json", "tests/steps/profile.json.gz"])
+def test_no_output_replaces_a_file_of_an_input_report(name, tmp_path):
+    report = tmp_path / "report"
+    tools.xraykit("run", "-o", report, "--", program(tmp_path, "steps.c", STEPS), 1)
+    before = (report / name).read_bytes()
+    assert "is an input" in tools.xraykit("account", report, "-o", report / name, status=1).stderr
+    assert "is an input" in tools.xraykit("diff", report, report, "-o", report / name, status=2).stderr
+    assert (report / name).read_bytes() == before
+    for _ in range(2):
+        tools.xraykit("account", report, "-o", report / "mine.txt")
