@@ -65,7 +65,7 @@ inline bool is_readable(uintptr_t address) {
 // Orders stores for a reader that may see this thread stopped at any instruction.
 template <typename T>
 void publish(T& field, T value) {
-  __atomic_store_n(&field, value, __ATOMIC_RELEASE);
+  __atomic_store(&field, &value, __ATOMIC_RELEASE);
 }
 
 template <typename T>

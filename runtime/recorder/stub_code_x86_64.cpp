@@ -163,7 +163,7 @@ size_t fill_if_hole(uint8_t* place, const Module& module, const Stub& stub) {
   __builtin_memcpy(&value, place, sizeof value);
   switch (value) {
     case kTick:
-      put(place, stub.tick_word);
+      put(place, reinterpret_cast<uintptr_t>(stub.tick_word));
       return sizeof stub.tick_word;
     case kThread:
       value = static_cast<uint32_t>(g_thread_key.offset);

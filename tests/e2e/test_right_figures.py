@@ -30,7 +30,7 @@ def test_functions_of_one_name_in_two_programs_are_two_rows(tmp_path):
 
 def test_a_nested_function_keeps_its_callees(tmp_path):
     source = "int leaf(int x) { return x; }\n" \
-             "int main(void) { int s = 0; void inner(int x) { s += leaf(x); } "
+             "int main(void) { int s = 0; void inner(int x) { s += leaf(x); } " \
              "for (int i = 0; i < 5000; i++) inner(0); }"
     found = tracing.paths(tracing.record(tmp_path / "recordings", program(tmp_path, "nested.c", source)))
     assert found == {"main": 1, "main;inner": 5000, "main;inner;leaf": 5000}
