@@ -134,7 +134,7 @@ def test_the_command_does_not_outlive_a_killed_run(place, subject):
         hung = processes.hanging(place.marker)
         process.kill()
         processes.wait_until(lambda: not processes.is_running(hung))
-    assert len(list(place.temporary.rglob("*.xraykit"))) == 1
+    assert len(list(place.temporary.glob("*/recordings/*.xraykit"))) == 1
 
 
 def test_a_server_that_the_command_means_to_leave_is_left_and_noted(place, subject):
