@@ -17,7 +17,7 @@ install(TARGETS xraykit DESTINATION bin)
 
 add_executable(xraykit-wrap
   launch/meson/wrapper/main.cpp launch/meson/invocation.cpp launch/meson/run_folder.cpp launch/process.cpp
-  launch/watcher/sightings.cpp launch/watcher/watcher.cpp)
+  launch/watcher/endings.cpp launch/watcher/sightings.cpp launch/watcher/watcher.cpp)
 target_include_directories(xraykit-wrap PRIVATE . "${PROJECT_SOURCE_DIR}")
 set_target_properties(xraykit-wrap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/xraykit")
 add_dependencies(xraykit xraykit-wrap)

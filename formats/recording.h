@@ -37,9 +37,10 @@ struct Header {
     kPaused = 8,      // The program paused recording at some point.
     kTakenOver = 16,  // The program drove the XRay interface itself, which ended this recording.
     kPortableHooks = 32,
-    kCasesMixed = 64,  // For lack of room, some calls are booked to the wrong test case.
-    kStackCut = 128,   // For lack of room, some calls were counted without a Frame.
-    kChildLost = 256,  // A process that was forked from this one could not make its recording.
+    kCasesMixed = 64,   // For lack of room, some calls are booked to the wrong test case.
+    kStackCut = 128,    // For lack of room, some calls were counted without a Frame.
+    kChildLost = 256,   // A process that was started from this one could not make its recording.
+    kModuleLost = 512,  // A library found no room among the modules, so its calls were not seen.
   };
 
   char magic[8];
@@ -58,6 +59,8 @@ struct Header {
   uint64_t dropped_marks, dropped_waits;
   uint64_t test_case;  // The site of the case that is running, or zero.
   HookCosts costs;
+  uint32_t test_pid;  // The test runner's child from which this process descends, or zero.
+  uint32_t unused;
 };
 
 struct Block {
@@ -229,7 +232,7 @@ struct Frame {
   constexpr bool has(uint64_t flags) const { return (state & flags) != 0; }
 };
 
-static_assert(sizeof(Header) == 128 && sizeof(Block) == 16 && sizeof(Text) == 16 && sizeof(Lane) == 144);
+static_assert(sizeof(Header) == 136 && sizeof(Block) == 16 && sizeof(Text) == 16 && sizeof(Lane) == 144);
 static_assert(sizeof(Node) == 96 && sizeof(CountedFunction) == 24 && sizeof(Bin) == 16);
 static_assert(sizeof(Span) == 24 && sizeof(Wait) == 32 && sizeof(Frame) == 32);
 

@@ -19,4 +19,14 @@ inline constexpr uint64_t kLongestGapNs = kUsualLongestGapNs * kSlowdownWhenBusy
 // date.
 inline constexpr char kArrivals[] = "arrivals";
 
+// A subfolder that any user may add to. A process that cannot make its recording leaves a symbolic link here,
+// to its XRAYKIT_DIR. That takes no descriptor, and no right to that folder.
+inline constexpr char kLosses[] = "losses";
+
+// A subfolder where the watcher leaves the wait status of a test's first process, in a file named by its pid.
+inline constexpr char kEndings[] = "endings";
+
+// The pid of the test runner, where a test may run more than once with one XRAYKIT_DIR.
+inline constexpr char kRunnerVariable[] = "XRAYKIT_RUNNER";
+
 }  // namespace xraykit::formats::watcher

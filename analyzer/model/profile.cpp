@@ -32,6 +32,7 @@ void Profile::append(Profile other) {
   if (processes.empty() && threads.empty() && functions.size() == 0) {
     Notes earlier = std::move(notes);
     earlier += other.notes;
+    other.modules += modules;
     *this = std::move(other);
     notes = std::move(earlier);
     return;
@@ -51,6 +52,7 @@ void Profile::append(Profile other) {
   }
   processes.insert(processes.end(), other.processes.begin(), other.processes.end());
   unlisted.insert(unlisted.end(), other.unlisted.begin(), other.unlisted.end());
+  modules += other.modules;
   notes += other.notes;
 }
 

@@ -10,6 +10,7 @@
 #include "model/clock.h"
 #include "model/function.h"
 #include "model/histogram.h"
+#include "model/module_build.h"
 #include "model/notes.h"
 #include "model/wait.h"
 
@@ -20,6 +21,7 @@ struct Process {
 
   uint32_t pid = 0;
   uint32_t parent_pid = 0;
+  uint32_t test_pid = 0;  // The test runner's child from which it descends, where a recording says.
   std::string name;
   std::string arguments;  // Only when the user asked to record them.
   Ending ending = Ending::kUnknown;
@@ -90,6 +92,7 @@ struct Profile {
   std::vector<Thread> threads;
   std::vector<UnlistedCalls> unlisted;
   std::vector<Holdup> holdups;
+  ModuleBuilds modules;
   bool measures_cpu = false;  // Otherwise all time reads as time on a processor.
   Notes notes;
 

@@ -31,6 +31,7 @@ std::vector<FunctionId> ProfileSum::add_calls(const Profile& profile) {
   }
   if (!profile.threads.empty()) lacks_cpu_ |= !profile.measures_cpu;
   sum_.measures_cpu = !lacks_cpu_ && !sum_.threads.front().tree.empty();
+  sum_.modules += profile.modules;
   sum_.notes += profile.notes;
   return ids;
 }

@@ -35,6 +35,16 @@ std::string_view ending_name(Process::Ending ending) {
   return kNames.at(static_cast<size_t>(ending));
 }
 
+TestStatus worse_status(TestStatus a, TestStatus b) {
+  for (const TestStatus status : {TestStatus::kFailed, TestStatus::kUnknown, TestStatus::kPassed})
+    if (a == status || b == status) return status;
+  return TestStatus::kSkipped;
+}
+
+std::string Test::label() const {
+  return round == 0 ? name : name + " (round " + std::to_string(round) + ")";
+}
+
 uint64_t Test::wait() const {
   uint64_t sum = 0;
   for (const Holdup& holdup : holdups) sum += holdup.duration;

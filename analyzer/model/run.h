@@ -20,6 +20,9 @@ enum class TestStatus : uint8_t { kUnknown, kPassed, kFailed, kSkipped };
 std::string_view status_name(TestStatus status);
 std::string_view ending_name(Process::Ending ending);
 
+// Of two parts of one test, a failure counts most, then a verdict that is lost.
+TestStatus worse_status(TestStatus a, TestStatus b);
+
 // Where one thread was when its process was killed, or is now if it still runs.
 struct OpenStack {
   uint32_t process = 0;  // An index into Test::processes.
@@ -31,10 +34,13 @@ struct OpenStack {
 struct Test {
   std::string name;
   std::string case_of;  // For a case split out of a binary's run, the name of the runner's test.
+  uint32_t round = 0;   // From 1, if the test ran more than once. A case has its binary's.
   TestStatus status = TestStatus::kUnknown;
   bool timed_out = false;
-  uint64_t duration = 0;  // Wall time. Cases that were split out are not counted again.
-  std::string directory;  // Relative to the report, and safe in a URL as it stands: "tests/parser".
+  bool retried = false;        // It failed, and the runner let a later round decide.
+  uint64_t duration = 0;       // Wall time. Cases that were split out are not counted again.
+  uint64_t duration_step = 0;  // What the runner rounded that to, if nothing more exact is known.
+  std::string directory;       // Relative to the report, and safe in a URL as it stands: "tests/parser".
 
   // From its profile.
   uint64_t calls = 0;
@@ -47,6 +53,8 @@ struct Test {
   std::vector<OpenStack> open_stacks;  // The thread that was active last comes first.
   Notes notes;                         // With the cause, where there is no trace.
 
+  // Its name, and its round if it has several.
+  std::string label() const;
   // How long it was held up. Threads that wait side by side count once, and idle ones not at all.
   uint64_t wait() const;
   bool has_trace() const { return calls != 0 || traced != 0; }

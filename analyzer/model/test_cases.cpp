@@ -63,6 +63,7 @@ class CaseBuilder {
 
   TestCase finish() && {
     Profile& profile = result_.profile;
+    profile.modules = whole_->modules;
     if (result_.duration == 0) result_.duration = longest_elsewhere_;
     for (const FunctionAccount& row : account_functions(profile)) {
       if (row.timed == 0 || origins_[row.function] >= whole_->latencies.size()) continue;

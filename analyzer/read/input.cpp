@@ -22,13 +22,15 @@ namespace {
 namespace fs = std::filesystem;
 
 std::optional<Input::Kind> kind_of_file(const fs::path& path) {
+  if (is_named_as_recording(path)) return Input::Kind::kRecording;
   const MappedFile file(path);
-  if (is_recording(file.bytes()) || is_named_as_recording(path)) return Input::Kind::kRecording;
+  if (is_recording(file.bytes())) return Input::Kind::kRecording;
   if (is_profile_json(file.bytes())) return Input::Kind::kReport;
   if (is_time_trace(file.bytes())) return Input::Kind::kTimeTrace;
   constexpr size_t kHead = 4096;
   const std::string head =
       is_gzip(file.bytes()) ? gunzip_head(file.bytes(), kHead) : std::string(file.bytes().substr(0, kHead));
+  if (is_recording(head)) return Input::Kind::kRecording;
   if (is_profiling_file(head)) return Input::Kind::kProfilingFile;
   if (looks_like_event_log(head)) return Input::Kind::kEventLog;
   return std::nullopt;
@@ -101,6 +103,17 @@ Trace open_trace(const fs::path& path, const LoadOptions& options, Symbolizer& s
   trace.notes += companion.notes;
   trace.name_functions = function_namer(std::move(companion), options.instr_maps, symbolizer);
   return trace;
+}
+
+Process peek_process(const Input& input) {
+  try {
+    if (input.kind == Input::Kind::kRecording) return peek_recording(input.path);
+    LogContext context = read_companion_of(input.path).context;
+    context.process.start = context.process.end = context.anchor_nanoseconds;
+    return context.process;
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 std::vector<Input> find_inputs(std::span<const fs::path> paths, const LoadOptions& options, Notes& notes) {

@@ -36,6 +36,9 @@ void attempt_read(const LoadOptions& options, Notes& notes, const std::function<
 // An input of Kind::kEventLog, with what its companion file and the maps tell. `symbolizer` outlives it.
 Trace open_trace(const std::filesystem::path& path, const LoadOptions& options, Symbolizer& symbolizer);
 
+// Who wrote a recording or an XRay log, and when, without reading its calls. All zero if that is not known.
+Process peek_process(const Input& input);
+
 // Tells each input's kind from its content. Folders are searched to any depth, in order of name, and files
 // there that are no input are passed over.
 std::vector<Input> find_inputs(std::span<const std::filesystem::path> paths, const LoadOptions& options,

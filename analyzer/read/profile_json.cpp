@@ -95,9 +95,12 @@ Notes read_notes(element object, std::string_view key) {
 Test read_verdict(element test) {
   return {.name = std::string(member<std::string_view>(test, "name")),
           .case_of = text(test, "case_of"),
+          .round = small_number(test, "round"),
           .status = named(text(test, "status"), TestStatus::kSkipped, status_name),
           .timed_out = member_or(test, "timed_out", false),
-          .duration = number(test, "duration_ns")};
+          .retried = member_or(test, "retried", false),
+          .duration = number(test, "duration_ns"),
+          .duration_step = number(test, "duration_step_ns")};
 }
 
 Process read_process(element process) {
@@ -183,6 +186,12 @@ TestProfile read_test(element root) {
     profile.threads.push_back(read_thread(thread, functions));
     require(profile.threads.back().process < profile.processes.size(), "a thread has no process");
   }
+  for_each(root, "modules", [&](element module) {
+    ModuleBuild build;
+    for_each(module, "built_with", [&](element way) { build.ways.emplace_back(std::string_view(way)); });
+    for_each(module, "left_out", [&](element file) { build.left_out.emplace(std::string_view(file)); });
+    profile.modules.add(text(module, "name"), build);
+  });
   profile.measures_cpu = root["holdups"].error() == simdjson::SUCCESS;
   for_each(root, "holdups", [&](element holdup) {
     profile.holdups.push_back({.duration = number(holdup, "wait_ns"),

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "read/recording/blocks.h"
 #include "read/recording/caveats.h"
 #include "read/recording/contents.h"
 #include "read/recording/site_names.h"
@@ -13,6 +14,7 @@
 #include "read/recording/time_base.h"
 #include "support/error.h"
 #include "support/file_lock.h"
+#include "support/gzip.h"
 #include "support/mapped_file.h"
 #include "support/monotonic_clock.h"
 
@@ -57,7 +59,7 @@ void set_ending(Process& process, const Contents& contents, bool is_live, const 
 
 Process describe_process(const Contents& contents) {
   const Header& header = contents.header;
-  Process process = {.pid = header.pid, .parent_pid = header.parent_pid};
+  Process process = {.pid = header.pid, .parent_pid = header.parent_pid, .test_pid = header.test_pid};
   process.instrumentation = (header.flags & Header::kPortableHooks) != 0 ? "portable hooks"
                             : (header.flags & Header::kHasSleds) != 0    ? "clang sleds"
                                                                          : "gcc hooks";
@@ -71,7 +73,26 @@ Process describe_process(const Contents& contents) {
   return process;
 }
 
+// Read, and not mapped: the file ends in a hole, and on a full tmpfs a mapped hole is a SIGBUS.
+std::string used_bytes(const std::filesystem::path& path) {
+  constexpr size_t kLongestHeader = 4096;
+  std::string bytes = read_file_start(path, kLongestHeader);
+  if (is_gzip(bytes)) return gunzip(MappedFile(path).bytes(), path.native());
+  if (bytes.size() < kLongestHeader) return bytes;
+  return read_file_start(path, std::max<size_t>(recording::load<Header>(bytes).used, kLongestHeader));
+}
+
 }  // namespace
+
+Process peek_recording(const std::filesystem::path& path) {
+  const std::string bytes = read_file_start(path, sizeof(Header));
+  if (bytes.size() < sizeof(Header) || !is_recording(bytes)) return {};
+  const Contents contents = {.header = recording::load<Header>(bytes)};
+  if (contents.header.version != recording::kVersion || contents.header.ticks_per_second == 0) return {};
+  Process process = describe_process(contents);
+  set_ending(process, contents, false, {});
+  return process;
+}
 
 bool is_recording(std::string_view bytes) { return bytes.starts_with(recording::kMagic); }
 
@@ -82,17 +103,18 @@ bool is_named_as_recording(const std::filesystem::path& path) {
 Profile read_recording(const std::filesystem::path& path, Symbolizer& symbolizer,
                        const RunnerTiming& runner) {
   const bool is_live = is_being_written(path);
-  const MappedFile file(path);
+  const std::string bytes = used_bytes(path);
   Profile profile;
-  if (file.bytes().substr(0, recording::kMagic.size()).find_first_not_of('\0') == std::string_view::npos) {
+  if (bytes.substr(0, recording::kMagic.size()).find_first_not_of('\0') == std::string_view::npos) {
     profile.notes.add({"cut_short",
                        "recordings were cut short before their first byte: the disk was full, the file size "
                        "limit (RLIMIT_FSIZE) was reached, or the process was killed as it started",
                        1, true});
     return profile;
   }
-  Contents contents = recording::parse_contents(file.bytes(), path.native());
-  contents.cut_off &= !is_live;  // It has only grown since it was mapped.
+  Contents contents = recording::parse_contents(bytes, path.native());
+  contents.cut_off &= !is_live;  // It has only grown since it was read.
+  contents.has_unknown_counters &= !is_live;
   set_ending(profile.processes.emplace_back(describe_process(contents)), contents, is_live, runner);
   recording::add_threads(contents, recording::name_sites(contents, symbolizer, profile), profile);
   recording::add_caveats(contents, profile);

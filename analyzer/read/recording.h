@@ -13,6 +13,7 @@ namespace xraykit {
 // its open calls end at its last recorded activity.
 struct RunnerTiming {
   uint64_t test_nanoseconds = 0;  // 0 if unknown.
+  uint64_t step_nanoseconds = 0;  // What the runner rounds that to, if it does.
   uint32_t runner_pid = 0;        // A child of this process lived as long as the test.
   bool timed_out = false;         // Every process that ended abruptly lived to the end.
   bool interrupted = false;       // Likewise.
@@ -22,6 +23,9 @@ struct RunnerTiming {
 bool is_recording(std::string_view bytes);
 // Only its name tells one that the runtime could not write, or whose start is damaged.
 bool is_named_as_recording(const std::filesystem::path& path);
+
+// From its header alone, so `end` is no later than the truth.
+Process peek_recording(const std::filesystem::path& path);
 
 // Times are nanoseconds, and moments are CLOCK_MONOTONIC.
 Profile read_recording(const std::filesystem::path& path, Symbolizer& symbolizer,

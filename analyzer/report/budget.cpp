@@ -39,11 +39,20 @@ PlainFileBudget::PlainFileBudget(Notes& notes) {
          fmt::format("XRAYKIT_REPORT_MAX_SIZE='{}' is not a size like 500M; the default was used", text)});
 }
 
-bool PlainFileBudget::admits(const Test& test) {
-  if (spent_ < limit_ || test.status == TestStatus::kFailed || test.duration >= kNanosecondsPerSecond)
-    return true;
-  ++refused_;
-  return false;
+bool PlainFileBudget::has_room_for(const Test& test) const {
+  return spent_ < limit_ || test.status == TestStatus::kFailed || test.duration >= kNanosecondsPerSecond;
+}
+
+bool PlainFileBudget::keep(const Test& test, std::initializer_list<std::filesystem::path> files) {
+  const bool has_room = has_room_for(test);
+  for (const std::filesystem::path& file : files) {
+    if (has_room)
+      spent_ += file_size(file);
+    else
+      std::filesystem::remove(file);
+  }
+  refused_ += has_room ? 0 : 1;
+  return has_room;
 }
 
 void PlainFileBudget::note_refusals(Notes& notes) const {

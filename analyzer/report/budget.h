@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <filesystem>
 
 #include "model/run.h"
 #include "model/timeline.h"
@@ -18,21 +19,21 @@ size_t total_rows_share(const Test& test, size_t tests);
 inline constexpr std::string_view kReportSizeKey = "report_size";
 
 // The room for the two files that spell out every function uncompressed, account.json and time-trace.json.
-// Several threads may use it at once.
 class PlainFileBudget {
  public:
   // Reads XRAYKIT_REPORT_MAX_SIZE. A bad value costs a note.
   explicit PlainFileBudget(Notes& notes);
 
-  // A test that went wrong or ran long always has room.
-  bool admits(const Test& test);
-  void spend(uint64_t bytes) { spent_ += bytes; }
+  // A test that went wrong or ran long always has room. Any thread may ask.
+  bool has_room_for(const Test& test) const;
+  // For each test in turn: pays for its files, or deletes them.
+  bool keep(const Test& test, std::initializer_list<std::filesystem::path> files);
   void note_refusals(Notes& notes) const;
 
  private:
   uint64_t limit_ = uint64_t{2} << 30;
   std::atomic<uint64_t> spent_ = 0;
-  std::atomic<uint64_t> refused_ = 0;
+  uint64_t refused_ = 0;
 };
 
 }  // namespace xraykit

@@ -60,4 +60,18 @@ std::string test_directory(std::string_view folder_name) {
   return fmt::format("{}/{}", formats::report::kTests, folder_name);
 }
 
+void give_directories(std::span<Test> tests) {
+  std::map<std::string_view, uint32_t> last_rounds;
+  for (const Test& test : tests) last_rounds[test.name] = std::max(last_rounds[test.name], test.round);
+  FolderNames folders;
+  std::map<std::string_view, std::string> shared;
+  for (Test& test : tests) {
+    std::string& folder = shared[test.name];
+    if (folder.empty() || test.round == 0) folder = folders.claim(test.name);
+    test.directory = test_directory(folder);
+    if (test.round != last_rounds[test.name])
+      test.directory += fmt::format("{0}{0}{1}", FolderNames::kJoiner, test.round);
+  }
+}
+
 }  // namespace xraykit

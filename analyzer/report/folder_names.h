@@ -1,8 +1,11 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "model/run.h"
 
 namespace xraykit {
 
@@ -21,5 +24,8 @@ class FolderNames {
 
 // Relative to the report.
 std::string test_directory(std::string_view folder_name);
+
+// A test's last round gets the folder of its name, and the earlier ones add "~~1" and so on.
+void give_directories(std::span<Test> tests);
 
 }  // namespace xraykit

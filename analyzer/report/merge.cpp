@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <map>
 #include <set>
 
 #include "model/library_folding.h"
 #include "model/timeline.h"
 #include "read/report_folder.h"
 #include "report/folder_names.h"
+#include "report/left_out.h"
+#include "report/merge_plan.h"
 #include "report/report_writer.h"
 #include "report/summary.h"
 #include "support/parallel.h"
@@ -20,12 +20,6 @@ namespace xraykit {
 namespace {
 
 namespace fs = std::filesystem;
-
-// One test of the result, and where its parts lie.
-struct JoinedTest {
-  std::string directory;
-  std::vector<std::pair<const ReportFolder*, size_t>> parts;
-};
 
 std::vector<ReportFolder> open_each_once(std::span<const fs::path> paths, Notes& notes) {
   std::vector<ReportFolder> reports;
@@ -39,29 +33,6 @@ std::vector<ReportFolder> open_each_once(std::span<const fs::path> paths, Notes&
           {"report_repeated", fmt::format("'{}' was named more than once, and counts once", path.native())});
   }
   return reports;
-}
-
-std::vector<JoinedTest> join_by_name(const std::vector<ReportFolder>& reports) {
-  std::vector<JoinedTest> joined;
-  std::map<std::pair<std::string_view, size_t>, size_t> places;  // One report's namesakes stay apart.
-  FolderNames folders;
-  for (const ReportFolder& report : reports) {
-    std::map<std::string_view, size_t> namesakes;
-    const std::vector<Test>& tests = report.index().tests;
-    for (size_t index = 0; index < tests.size(); ++index) {
-      const std::string& name = tests[index].name;
-      const auto [place, added] = places.try_emplace({name, namesakes[name]++}, joined.size());
-      if (added) joined.push_back({test_directory(folders.claim(name))});
-      joined[place->second].parts.emplace_back(&report, index);
-    }
-  }
-  return joined;
-}
-
-TestStatus joint_status(TestStatus a, TestStatus b) {
-  constexpr std::array kWorstFirst = {TestStatus::kFailed, TestStatus::kUnknown, TestStatus::kPassed,
-                                      TestStatus::kSkipped};
-  return *std::min(std::ranges::find(kWorstFirst, a), std::ranges::find(kWorstFirst, b));
 }
 
 uint64_t last_moment(const Profile& profile) {
@@ -87,24 +58,19 @@ void start_at(Profile& profile, uint64_t moment) {
   }
 }
 
-TestProfile read_joined(const JoinedTest& joined) {
-  TestProfile whole = joined.parts.front().first->read_test(joined.parts.front().second);
+TestProfile read_joined(const MergedTest& joined) {
+  TestProfile whole = joined.parts.front().report->read_test(joined.parts.front().index);
   for (const auto& [report, index] : std::span(joined.parts).subspan(1)) {
     TestProfile part = report->read_test(index);
-    whole.test.status = joint_status(whole.test.status, part.test.status);
+    whole.test.status = worse_status(whole.test.status, part.test.status);
     whole.test.timed_out |= part.test.timed_out;
     whole.test.duration += part.test.duration;
-    if (part.profile.threads.empty()) continue;
-    if (whole.profile.threads.empty()) {
-      whole.profile = std::move(part.profile);
-      continue;
-    }
+    whole.test.duration_step = std::max(whole.test.duration_step, part.test.duration_step);
     start_at(part.profile, last_moment(whole.profile) + 1);
     whole.profile.append(std::move(part.profile));
     whole.profile.notes.add(
-        {"tests_added_up", "repeated runs of a test, from different reports, are added to its first", 1});
+        {"tests_added_up", "parts of a test, from different reports, are added to its first", 1});
   }
-  whole.test.directory = joined.directory;
   return whole;
 }
 
@@ -130,12 +96,19 @@ ReportResult merge_reports(std::span<const fs::path> paths, const ReportRequest&
   const std::vector<ReportFolder> reports = open_each_once(paths, notes);
   for (const ReportFolder& report : reports)
     for (const Note& note : report.index().notes.all())
-      if (note.key != kReportSizeKey) notes.add(note);
-  const std::vector<JoinedTest> tests = join_by_name(reports);
+      if (note.key != kReportSizeKey && note.key != kLeftOutKey) notes.add(note);
+  const std::vector<MergedTest> plan = plan_merge(reports);
+  std::vector<Test> tests;
+  for (const MergedTest& merged : plan)
+    tests.push_back({.name = merged.parts.front().test().name, .round = merged.round});
+  give_directories(tests);
   ReportWriter writer(request, {paths.begin(), paths.end()});
-  parallel_for(tests.size(), [&](size_t index, unsigned) {
-    TestProfile joined = read_joined(tests[index]);
-    writer.add({index, 0}, std::move(joined.test), std::move(joined.profile), tests.size());
+  writer.add_tests(plan.size(), [&](size_t index) {
+    std::vector<TestProfile> alone;
+    Test& test = alone.emplace_back(read_joined(plan[index])).test;
+    test.round = tests[index].round;
+    test.directory = tests[index].directory;
+    return alone;
   });
   std::optional<BuildTime> build = copy_first_build(reports, writer.staged_path());
   return std::move(writer).finish(std::move(notes), std::move(build));
@@ -147,9 +120,12 @@ std::string summarise_report(const fs::path& path, const ViewOptions& view) {
   ProfileSum folded;
   parallel_in_order(report.index().tests.size(), [&](size_t index) {
     TestProfile stored = report.read_test(index);
-    builder.add({index, 0}, stored.test, stored.profile);
-    fold_library(stored.profile);
-    return [&, profile = std::move(stored.profile)] { folded.add_calls(profile); };
+    Profile own_code = stored.profile;
+    fold_library(own_code);
+    return [&, stored = std::move(stored), own_code = std::move(own_code)] {
+      builder.add(stored.test, stored.profile);
+      folded.add_calls(own_code);
+    };
   });
   return summarise(std::move(builder).finish(report.index().notes, report.index().build),
                    std::move(folded).finish(), view);

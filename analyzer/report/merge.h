@@ -9,7 +9,7 @@
 namespace xraykit {
 
 // Makes one report of several, with no binaries at hand. Of `request` it uses what is not about single
-// tests. A test that ran in more than one of them is added up, as when one binary's cases were sharded.
+// tests. merge_plan.h says what becomes of a test that is in several.
 ReportResult merge_reports(std::span<const std::filesystem::path> reports, const ReportRequest& request);
 
 // A stored report's summary, in another view.

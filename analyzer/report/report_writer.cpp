@@ -6,8 +6,10 @@
 #include "formats/time_trace.h"
 #include "model/timeline.h"
 #include "report/diff/writers.h"
+#include "report/left_out.h"
 #include "report/summary.h"
 #include "support/error.h"
+#include "support/parallel.h"
 #include "support/text.h"
 #include "write/account_json.h"
 #include "write/account_table.h"
@@ -70,7 +72,28 @@ ReportWriter::ReportWriter(const ReportRequest& request, std::vector<fs::path> i
       budget_(notes_),
       page_(folder_.path()) {}
 
-void ReportWriter::add(RunBuilder::Position position, Test test, Profile profile, size_t tests) {
+void ReportWriter::add_tests(size_t count, const std::function<std::vector<TestProfile>(size_t)>& read) {
+  const auto cancelling_on_failure = [&](auto job) {
+    return [&, job](size_t index, unsigned) {
+      try {
+        job(index);
+      } catch (...) {
+        run_turns_.cancel();
+        page_turns_.cancel();
+        throw;
+      }
+    };
+  };
+  parallel_for(count, cancelling_on_failure([&](size_t index) {
+                 std::vector<TestProfile> parts = read(index);
+                 parallel_for(parts.size(), cancelling_on_failure([&](size_t part) {
+                                add({index, part, parts.size()}, std::move(parts[part].test),
+                                    std::move(parts[part].profile), count * parts.size());
+                              }));
+               }));
+}
+
+void ReportWriter::add(const Turns::Ticket& ticket, Test test, Profile profile, size_t tests) {
   const fs::path folder = folder_.path() / test.directory;
   std::error_code reported_by_the_first_file;
   fs::create_directory(folder, reported_by_the_first_file);
@@ -81,14 +104,24 @@ void ReportWriter::add(RunBuilder::Position position, Test test, Profile profile
   write_file(folder / names::kAccountText, [&](Output& out) { write_longest_totals(profile, rows, out); });
   write_file(folder / names::kStacks, [&](Output& out) { write_stacks_text(profile, out); });
   write_file(folder / names::kTrace, [&](Output& out) { write_trace_event(profile, kViewerLimits, out); });
-  // The notes from here on are true only of this folder, so the profile above is stored without them.
-  if (budget_.admits(test))
-    profile.notes += write_plain_files(folder, profile, std::move(rows), total_rows_share(test, tests));
-  else
-    profile.notes.add(
-        {"budget_files", "account.json and time-trace.json are left out, to bound the report's size"});
-  const RunBuilder::Added added = run_.add(position, std::move(test), profile);
-  page_.add_test(added.test, profile, added.run_functions);
+  // Written ahead of its turn, unless the budget has run out already.
+  Notes plain_notes;
+  if (budget_.has_room_for(test))
+    plain_notes = write_plain_files(folder, profile, std::move(rows), total_rows_share(test, tests));
+
+  std::optional<RunBuilder::Added> added;
+  const auto add_to_run = [&] {
+    // The notes from here on are true only of this folder, so the profile above is stored without them.
+    if (budget_.keep(test, {folder / names::kAccountJson, folder / names::kTimeTrace}))
+      profile.notes += plain_notes;
+    else
+      profile.notes.add(
+          {"budget_files", "account.json and time-trace.json are left out, to bound the report's size"});
+    added.emplace(run_.add(std::move(test), profile));
+  };
+  if (!run_turns_.take(ticket, add_to_run)) return;
+  const Page::Part part = page_.prepare(added->test, profile, added->run_functions);
+  page_turns_.take(ticket, [&] { page_.add_test(added->test, part, added->run_functions); });
 }
 
 Notes ReportWriter::write_plain_files(const fs::path& folder, const Profile& profile,
@@ -100,13 +133,16 @@ Notes ReportWriter::write_plain_files(const fs::path& folder, const Profile& pro
     if (const size_t left_out = write_time_trace(profile, granularity_, out, total_rows))
       notes.add({"budget_totals", "of the smallest Total rows are left out of time-trace.json", left_out});
   });
-  budget_.spend(fs::file_size(folder / names::kAccountJson) + fs::file_size(folder / names::kTimeTrace));
   return notes;
 }
 
 ReportResult ReportWriter::finish(Notes notes, std::optional<BuildTime> build) && {
   budget_.note_refusals(notes);
-  const Run run = std::move(run_).finish(notes_ += notes, std::move(build));
+  Run run = std::move(run_).finish(notes_ += notes, std::move(build));
+  if (const std::optional<Note> note = left_out_note(run)) {
+    run.notes.add(*note);
+    run.profile.notes.add(*note);
+  }
   std::vector<FunctionAccount> rows = account_functions(run.profile);
   sort_hottest_first(rows, run.profile.functions);
   write_file(folder_.path() / names::kSummaryJson, [&](Output& out) { write_summary_json(run, rows, out); });

@@ -2,13 +2,16 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 #include "model/account.h"
+#include "read/profile_json.h"
 #include "report/budget.h"
 #include "report/run_builder.h"
 #include "report/staged_folder.h"
 #include "report/test_run.h"
+#include "support/turns.h"
 #include "write/page/page.h"
 
 namespace xraykit {
@@ -20,13 +23,15 @@ class ReportWriter {
 
   std::filesystem::path staged_path() const { return folder_.path(); }
 
-  // Writes the test's directory. It is one of about `tests`, which share the report's budget for timelines.
-  // Several threads may call this at once.
-  void add(RunBuilder::Position position, Test test, Profile profile, size_t tests);
+  // Writes the directories of `count` tests, in parallel. `read` gives a test, followed by its cases. The
+  // same tests always make the same bytes.
+  void add_tests(size_t count, const std::function<std::vector<TestProfile>(size_t index)>& read);
   // Writes the run's own files and puts the folder in place.
   ReportResult finish(Notes notes, std::optional<BuildTime> build) &&;
 
  private:
+  // It is one of about `tests`, which share the report's budget for timelines.
+  void add(const Turns::Ticket& ticket, Test test, Profile profile, size_t tests);
   Notes write_plain_files(const std::filesystem::path& folder, const Profile& profile,
                           std::vector<FunctionAccount> rows, size_t total_rows);
   ReportResult compare_with_baseline() const;
@@ -38,6 +43,7 @@ class ReportWriter {
   PlainFileBudget budget_;
   RunBuilder run_;
   Page page_;
+  Turns run_turns_, page_turns_;
 };
 
 }  // namespace xraykit

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "model/account.h"
 #include "model/readable_name.h"
@@ -59,25 +60,29 @@ class Groups {
 std::string names_of(const std::vector<const Test*>& tests, const ViewOptions& view) {
   std::string names;
   for (size_t index = 0; index < std::min(tests.size(), kNamesPerLine); ++index)
-    names += (index == 0 ? "" : ", ") + display_text(tests[index]->name, view);
+    names += (index == 0 ? "" : ", ") + display_text(tests[index]->label(), view);
   return tests.size() <= kNamesPerLine
              ? names
              : fmt::format("{} and {} more", names, human_count(tests.size() - kNamesPerLine));
 }
 
 std::string headline(const Run& run) {
-  uint64_t cases = 0, failed = 0, duration = 0, calls = 0, cpu = 0, overhead = 0;
+  uint64_t duration = 0, calls = 0, cpu = 0, overhead = 0;
+  std::set<std::string_view> tests, cases, failed, retried;  // The rounds of a test count as one.
   for (const Test& test : run.tests) {
-    cases += test.case_of.empty() ? 0 : 1;
-    failed += test.case_of.empty() && test.status == TestStatus::kFailed ? 1 : 0;
+    (test.case_of.empty() ? tests : cases).insert(test.name);
+    if (test.case_of.empty() && test.status == TestStatus::kFailed)
+      (test.retried ? retried : failed).insert(test.name);
     duration += test.duration;
     calls += test.calls;
     cpu += test.cpu;
     overhead += test.overhead;
   }
-  std::string line = "xraykit: " + counted(run.tests.size() - cases, "test");
-  if (failed != 0) line += fmt::format(" ({} failed)", human_count(failed));
-  if (cases != 0) line += " with " + counted(cases, "case");
+  std::erase_if(retried, [&](std::string_view name) { return failed.contains(name); });
+  std::string line = "xraykit: " + counted(tests.size(), "test");
+  if (!failed.empty()) line += fmt::format(" ({} failed)", human_count(failed.size()));
+  if (!retried.empty()) line += fmt::format(" ({} passed on a retry)", human_count(retried.size()));
+  if (!cases.empty()) line += " with " + counted(cases.size(), "case");
   if (duration != 0) line += ", " + human_duration(duration);
   line += (run.profile.notes.counts_are_lower_bounds() ? ", at least " : ", ") + counted(calls, "call");
   if (overhead != 0)
@@ -98,6 +103,11 @@ std::string how_it_spent_its_time(const Test& test) {
   return fmt::format("{}", fmt::join(parts, " and "));
 }
 
+// Up to a hundred steps, the runner's rounding shows in the three digits.
+std::string duration_of(const Test& test) {
+  return (test.duration < 100 * test.duration_step ? "~" : "") + human_duration(test.duration);
+}
+
 std::string slowest_tests(const Run& run, const ViewOptions& view) {
   std::vector<const Test*> tests;
   for (const Test& test : run.tests)
@@ -113,8 +123,8 @@ std::string slowest_tests(const Run& run, const ViewOptions& view) {
     if (test->calls != 0) remarks.push_back(counted(test->calls, "call"));
     if (test->overhead * 10 > std::max(test->overhead + test->cpu, test->wait()))
       remarks.push_back(tracer_share(*test) + " tracer");
-    table.rows.push_back({human_duration(test->duration), display_text(test->name, view),
-                          fmt::format("{}", fmt::join(remarks, ", "))});
+    table.rows.push_back(
+        {duration_of(*test), display_text(test->label(), view), fmt::format("{}", fmt::join(remarks, ", "))});
   }
   return table.text();
 }
@@ -165,7 +175,7 @@ std::string longest_waits(const Run& run, const ViewOptions& view) {
     table.rows.push_back(
         {human_duration(holdup.duration), share(holdup.duration, std::max(duration, holdup.duration)),
          std::string(wait_name(holdup.kind)), display_name(function, view), display_location(function, view),
-         fmt::format("in {}{}", display_text(worst.name, view),
+         fmt::format("in {}{}", display_text(worst.label(), view),
                      tests.size() > 1 ? " and " + human_count(tests.size() - 1) + " more" : "")});
   }
   return table.text();

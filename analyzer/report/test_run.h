@@ -12,12 +12,17 @@
 
 namespace xraykit {
 
+// Of the note on a test that its runner could not start.
+inline constexpr std::string_view kNotRunKey = "not_run";
+
+// One time that a test ran. Those of one name are its rounds.
 struct TestRun {
   std::string name;
   TestStatus status = TestStatus::kUnknown;
+  bool retried = false;  // It failed, and the runner let a later round decide.
   RunnerTiming timing;
   std::filesystem::path recordings;          // Its XRAYKIT_DIR. Absent or empty if it left no trace.
-  Notes notes;                               // From the runner, such as a name that two tests share.
+  Notes notes;                               // From the runner, such as why it was not run.
   std::vector<std::filesystem::path> files;  // If given, only these of `recordings` are the test's.
 };
 

@@ -61,7 +61,10 @@ Profile read_test_trace(const TestRun& test, const fs::path& instrumentation_map
       paths, {.instr_maps = {instrumentation_map}, .runner = test.timing, .keep_going = true}, symbolizer);
   found.convert_to_nanoseconds();
   find_holdups(found);
-  const bool explained = !found.notes.all().empty();
+  const bool explained =
+      !found.notes.all().empty() || std::ranges::any_of(test.notes.all(), [](const Note& note) {
+        return note.key == kNotRunKey || note.lower_bound;
+      });
   profile.append(std::move(found));
   if (has_calls(profile) || explained || test.status == TestStatus::kSkipped) return profile;
   if (profile.processes.empty())

@@ -21,4 +21,10 @@ class MappedFile {
   std::string_view bytes_;
 };
 
+// In nanoseconds since 1970; zero if there is no such file.
+uint64_t unix_write_time(const std::filesystem::path& path);
+
+// At most the first `size` bytes.
+std::string read_file_start(const std::filesystem::path& path, size_t size);
+
 }  // namespace xraykit

@@ -13,11 +13,13 @@ namespace {
 std::optional<ElfFile> open_same_build(const ModuleId& module, Note& problem) {
   try {
     ElfFile file(module.path);
-    if (module.build_id.empty() || module.build_id == file.build_id()) return file;
-    problem = {"build_id_mismatch",
-               fmt::format("'{}' was rebuilt after the run (build id mismatch), so its functions are shown "
-                           "as offsets; run it again",
-                           module.path.native())};
+    if (module.build_id.empty() ? !module.may_be_newer : module.build_id == file.build_id()) return file;
+    problem = {
+        "build_id_mismatch",
+        fmt::format(
+            "'{}' was rebuilt after the run ({}), so its functions are shown as offsets; run it again",
+            module.path.native(),
+            module.build_id.empty() ? "it had no build id, and the file is newer" : "build id mismatch")};
   } catch (const Error& error) {
     problem = {"missing_module", fmt::format("{}; its functions are shown as offsets. Put it back, or make "
                                              "the report where the program ran",
@@ -60,6 +62,12 @@ Binary::Binary(const ModuleId& module, Notes& notes) : file_(open_best_file(modu
 SourceLocation Binary::locate(const Symbol& symbol) {
   if (!lines_) lines_.emplace(*file_);
   return lines_->function_at(symbol.begin);
+}
+
+ModuleBuild Binary::build() {
+  if (!file_) return {};
+  if (!lines_) lines_.emplace(*file_);
+  return describe_build(lines_->units());
 }
 
 // For a clone, the function it was made from, if that is still there.

@@ -19,6 +19,7 @@ class Binary {
 
   // The source function whose code holds `address`: all but its `name`, and `file` as it was compiled.
   std::optional<Function> describe(uint64_t address);
+  ModuleBuild build();
 
  private:
   SourceLocation locate(const Symbol& symbol);

@@ -97,6 +97,20 @@ SourceLocation LineTable::declaration_at(Dwarf_Die& unit, uint64_t begin) {
   return location_in(unit, declaring_file(function->second), line, 0);
 }
 
+std::vector<CompileUnit> LineTable::units() const {
+  std::vector<CompileUnit> units;
+  Dwarf_Die unit, split;
+  uint8_t kind = 0;
+  for (Dwarf_CU* at = nullptr;
+       dwarf_ && dwarf_get_units(dwarf_.get(), at, &at, nullptr, &kind, &unit, &split) == 0;) {
+    Dwarf_Die& whole = kind == DW_UT_skeleton && split.addr != nullptr ? split : unit;
+    Dwarf_Attribute attribute;
+    if (const char* producer = dwarf_formstring(dwarf_attr(&whole, DW_AT_producer, &attribute)))
+      units.push_back({location_in(unit, dwarf_diename(&whole), 0, 0).file, producer});
+  }
+  return units;
+}
+
 SourceLocation LineTable::function_at(uint64_t begin) {
   const auto after = std::ranges::upper_bound(ranges_, begin, {}, &Range::begin);
   if (after == ranges_.begin() || std::prev(after)->end <= begin) return {};
@@ -105,8 +119,9 @@ SourceLocation LineTable::function_at(uint64_t begin) {
   int line = 0, column = 0;
   dwarf_lineno(row, &line);
   dwarf_linecol(row, &column);
-  // Where there is no prologue, clang starts with the first statement, which may be an inlined callee's.
-  if (has_flag(dwarf_lineprologueend, row))
+  // Where there is no prologue, clang starts with the first statement, which may be an inlined callee's, or
+  // with an instruction that it gives no line at all.
+  if (line == 0 || has_flag(dwarf_lineprologueend, row))
     if (SourceLocation declared = declaration_at(unit, begin); declared.line != 0) return declared;
   return location_in(unit, dwarf_linesrc(row, nullptr, nullptr), line, column);
 }

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "symbols/compiler_options.h"
 #include "symbols/elf_file.h"
 
 namespace xraykit {
@@ -26,6 +27,7 @@ class LineTable {
 
   // Where the function that starts at `begin` is defined, whatever is inlined at its start.
   SourceLocation function_at(uint64_t begin);
+  std::vector<CompileUnit> units() const;
 
  private:
   struct Range {

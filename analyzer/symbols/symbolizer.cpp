@@ -8,6 +8,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "support/mapped_file.h"
 #include "support/project_paths.h"
 #include "symbols/binary.h"
 #include "symbols/demangle.h"
@@ -26,6 +27,7 @@ struct Symbolizer::Modules {
     std::mutex mutex;
     std::weak_ptr<Binary> binary;
     Notes notes;
+    std::optional<ModuleBuild> build;
     std::unordered_map<uint64_t, FunctionRef> by_address;
   };
 
@@ -33,7 +35,7 @@ struct Symbolizer::Modules {
 
   Module& find(const ModuleId& id) {
     const std::lock_guard lock(mutex);
-    return modules[{id.path.native(), id.build_id}];
+    return modules[{id.path.native(), id.build_id, id.may_be_newer}];
   }
 
   // The caller holds the module's lock.
@@ -62,7 +64,7 @@ struct Symbolizer::Modules {
 
   std::mutex mutex;
   ProjectPaths paths;
-  std::map<std::pair<std::string, std::string>, Module> modules;
+  std::map<std::tuple<std::string, std::string, bool>, Module> modules;
   std::deque<std::shared_ptr<Binary>> recent;
   std::unordered_multimap<std::string_view, FunctionRef> functions;
 };
@@ -94,6 +96,23 @@ std::vector<FunctionRef> Symbolizer::resolve(const ModuleId& id, std::span<const
   }
   notes += module.notes;
   return functions;
+}
+
+ModuleBuild Symbolizer::build_of(const ModuleId& id) {
+  Modules::Module& module = modules_->find(id);
+  const std::lock_guard lock(module.mutex);
+  if (!module.build) {
+    module.build = modules_->open(id, module)->build();
+    const std::lock_guard paths_lock(modules_->mutex);
+    for (const std::string& file : std::exchange(module.build->left_out, {}))
+      module.build->left_out.insert(modules_->paths.shorten(file));
+  }
+  return *module.build;
+}
+
+ModuleId module_as_run(std::filesystem::path path, std::string build_id, uint64_t unix_end_ns) {
+  const bool is_newer = build_id.empty() && unix_write_time(path) > unix_end_ns;
+  return {std::move(path), std::move(build_id), is_newer};
 }
 
 bool is_unnamed(const Function& function) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/function.h"
+#include "model/module_build.h"
 #include "model/notes.h"
 
 namespace xraykit {
@@ -15,8 +16,12 @@ namespace xraykit {
 // An executable or shared library, as a recording names it.
 struct ModuleId {
   std::filesystem::path path;
-  std::string build_id;  // Lower-case hex. Empty if the module had none, or to accept whatever is there.
+  std::string build_id;       // Lower-case hex. Empty if the module had none, or to accept whatever is there.
+  bool may_be_newer = false;  // It had none, and the file has been written since the process ended.
 };
+
+// For a module that a process ran, and was last active at that moment of the wall clock.
+ModuleId module_as_run(std::filesystem::path path, std::string build_id, uint64_t unix_end_ns);
 
 // Names addresses from ELF and DWARF. Each module is read once and each function looked up once, however
 // many threads and recordings ask.
@@ -30,6 +35,7 @@ class Symbolizer {
   // A missing, stripped or relinked module adds a note; a relinked one names nothing. Without DWARF,
   // `line` is 0, and `file` is empty or, for a static function, what the symbol table says.
   std::vector<FunctionRef> resolve(const ModuleId& module, std::span<const uint64_t> addresses, Notes& notes);
+  ModuleBuild build_of(const ModuleId& module);
 
  private:
   struct Modules;

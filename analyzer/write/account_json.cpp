@@ -53,6 +53,7 @@ void write_account_json(const Profile& profile, std::span<const FunctionAccount>
 void write_summary_json(const Run& run, std::span<const FunctionAccount> rows, Output& out) {
   write_members(run.profile, rows, out);
   out.print(",\n\"run_notes\":{}", notes_json(run.notes));
+  out.print(",\n\"modules\":{}", modules_json(run.profile.modules));
   if (run.build) out.print(",\n\"build\":{}", build_json(*run.build));
   out.write(",\n\"tests\":");
   write_array(out, run.tests, [&](const Test& test) { out.write(test_json(test, run.profile.functions)); });

@@ -45,6 +45,9 @@ Json verdict_value(const Test& test) {
                 {"timed_out", test.timed_out},
                 {"duration_ns", test.duration}};
   if (!test.case_of.empty()) value["case_of"] = test.case_of;
+  if (test.round != 0) value["round"] = test.round;
+  if (test.retried) value["retried"] = true;
+  if (test.duration_step != 0) value["duration_step_ns"] = test.duration_step;
   return value;
 }
 
@@ -64,6 +67,13 @@ std::string notes_json(const Notes& notes) { return dump(array_of(notes.all(), n
 
 std::string processes_json(const std::vector<Process>& processes) {
   return dump(array_of(processes, process_value));
+}
+
+std::string modules_json(const ModuleBuilds& modules) {
+  return dump(array_of(modules.all(), [](const auto& module) {
+    return Json{
+        {"name", module.first}, {"built_with", module.second.ways}, {"left_out", module.second.left_out}};
+  }));
 }
 
 std::string verdict_json(const Test& test) { return dump(verdict_value(test)); }

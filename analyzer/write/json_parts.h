@@ -12,6 +12,7 @@
 namespace xraykit {
 
 std::string notes_json(const Notes& notes);
+std::string modules_json(const ModuleBuilds& modules);
 std::string processes_json(const std::vector<Process>& processes);
 // What the runner said of a test, for its profile.
 std::string verdict_json(const Test& test);

@@ -80,6 +80,7 @@ void write_profile_json(const Test& test, const Profile& profile, Output& out) {
       notes_json(profile.notes), processes_json(profile.processes));
   write_array(out, std::views::iota(FunctionId{0}, static_cast<FunctionId>(profile.functions.size())),
               [&](FunctionId id) { write_function(profile, id, out); });
+  out.print(",\n\"modules\":{}", modules_json(profile.modules));
   if (profile.measures_cpu) {
     out.write(",\n\"holdups\":");
     write_array(out, profile.holdups, [&](const Holdup& holdup) {

@@ -1,8 +1,9 @@
 # Read by ctest ahead of each directory's tests: gives every test its own XRAYKIT_DIR, however it was declared.
 # Inside ctest, unlike in cmake, setting a test's ENVIRONMENT appends to it.
 #
-# Below the run's folder, a test records into <MD5 of its name>, or <MD5>+<seconds> if it has a TIMEOUT, which
-# ctest's log would not tell the report. discover_tests shows us no names, so its tests use named/<name>/recordings.
+# Below the run's folder, a test records into <MD5 of its name>. discover_tests shows us no names, so its tests use
+# named/<name>/recordings. What the report needs and ctest's log lacks goes into the file `declared`, which
+# analyzer/launch/ctest/declared_tests.h describes.
 if(_xraykit_hooked)
   return()
 endif()
@@ -21,16 +22,18 @@ if(NOT _xraykit_position EQUAL 0)
   return()
 endif()
 
+# The rounds of --repeat share a folder, so each recording notes which of ctest's children it descends from.
+file(READ_SYMLINK /proc/self _xraykit_pid)
+set(ENV{XRAYKIT_RUNNER} ${_xraykit_pid})
+
 # An `xraykit run` around us reports even if ctest never gets to its post-test command, and needs these for that:
-# a line each for the run's folder and ctest's directory, then each test's name in hexadecimal.
+# a line each for the run's folder, ctest's directory and its pid.
 get_filename_component(_xraykit_note "$ENV{XRAYKIT_DIR}/../handed-over" ABSOLUTE)
 if(DEFINED ENV{XRAYKIT_DIR} AND IS_DIRECTORY "${_xraykit_note}")
   string(MD5 _xraykit_id "${_xraykit_run}")
   string(APPEND _xraykit_note "/${_xraykit_id}.ctest")
   file(REAL_PATH /proc/self/cwd _xraykit_directory) # ctest sets no variable to it.
-  file(WRITE "${_xraykit_note}" "${_xraykit_run}\n${_xraykit_directory}\n")
-else()
-  set(_xraykit_note "")
+  file(WRITE "${_xraykit_note}" "${_xraykit_run}\n${_xraykit_directory}\n${_xraykit_pid}\n")
 endif()
 
 # Calls `command` with the calling function's arguments, then the code in _xraykit_more.
@@ -45,20 +48,31 @@ macro(_xraykit_forward command)
   cmake_language(EVAL CODE "${command}(${_xraykit_arguments} ${_xraykit_more})")
 endmacro()
 
-function(_xraykit_record_into test suffix)
-  string(MD5 folder "${test}")
-  __set_tests_properties("${test}" PROPERTIES ENVIRONMENT "XRAYKIT_DIR=${_xraykit_run}/${folder}${suffix}")
+function(_xraykit_declare kind test value)
+  # There is no folder when tests are only listed.
+  if(IS_DIRECTORY "${_xraykit_run}")
+    string(HEX "${test}" test)
+    string(HEX "${value}" value)
+    file(APPEND "${_xraykit_run}/declared" "${kind} x${test} x${value}\n")
+  endif()
 endfunction()
 
 # Overriding a command keeps the old one as _command. Overriding that in turn moves the original to __command,
 # where it stays in reach if the project overrides the command again after us.
 function(add_test)
-  _xraykit_forward(__add_test)
-  _xraykit_record_into("${ARGV0}" "")
-  if(_xraykit_note)
-    string(HEX "${ARGV0}" name)
-    file(APPEND "${_xraykit_note}" "${name}\n")
+  string(MD5 folder "${ARGV0}")
+  # A property goes to every test of its name, so two of one name cannot be given different values. But the
+  # earlier ones can be told to add a "+" to theirs.
+  get_property(is_taken GLOBAL PROPERTY XRAYKIT_TEST_${folder})
+  set_property(GLOBAL PROPERTY XRAYKIT_TEST_${folder} TRUE)
+  if(is_taken AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.22)
+    __set_tests_properties("${ARGV0}" PROPERTIES ENVIRONMENT_MODIFICATION XRAYKIT_DIR=string_append:+)
+    _xraykit_declare(moved "${ARGV0}" +)
   endif()
+  _xraykit_forward(__add_test)
+  __set_tests_properties("${ARGV0}" PROPERTIES ENVIRONMENT "XRAYKIT_DIR=${_xraykit_run}/${folder}")
+  file(READ_SYMLINK /proc/self/cwd directory)
+  _xraykit_declare(test "${ARGV0}" "${directory}")
 endfunction()
 function(_add_test)
   _xraykit_forward(__add_test)
@@ -66,9 +80,16 @@ endfunction()
 
 function(set_tests_properties)
   _xraykit_forward(__set_tests_properties)
-  if(ARGV MATCHES ";TIMEOUT;([0-9.]+)")
-    _xraykit_record_into("${ARGV0}" "+${CMAKE_MATCH_1}")
-  endif()
+  foreach(property TIMEOUT TIMEOUT_AFTER_MATCH)
+    if(ARGV MATCHES ";${property};([0-9.]+)")
+      set(seconds ${CMAKE_MATCH_1})
+      set(index 0)
+      while(index LESS ARGC AND NOT "${ARGV${index}}" STREQUAL "PROPERTIES")
+        _xraykit_declare(${property} "${ARGV${index}}" ${seconds})
+        math(EXPR index "${index} + 1")
+      endwhile()
+    endif()
+  endforeach()
 endfunction()
 function(_set_tests_properties)
   _xraykit_forward(__set_tests_properties)
@@ -80,6 +101,9 @@ if(COMMAND discover_tests)
     set(_xraykit_folder "${_xraykit_run}/named/${given_TEST_NAME}/recordings")
     set(_xraykit_more [[TEST_PROPERTIES ENVIRONMENT "XRAYKIT_DIR=${_xraykit_folder}"]])
     _xraykit_forward(__discover_tests)
+    if(ARGV MATCHES ";TIMEOUT;([0-9.]+)")
+      _xraykit_declare(discovered "" ${CMAKE_MATCH_1})
+    endif()
   endfunction()
   function(_discover_tests)
     _xraykit_forward(__discover_tests)

@@ -41,13 +41,14 @@ void widen(Range& range, Range part) {
 }
 
 void find_ranges(const dl_phdr_info& info, Module& module) {
-  module.extent = module.code = {};
+  module.extent = module.code = module.all_code = {};
   for (size_t i = 0; i < info.dlpi_phnum; ++i) {
     const ElfW(Phdr) & segment = info.dlpi_phdr[i];
     if (segment.p_type != PT_LOAD) continue;
     const Range range = {info.dlpi_addr + segment.p_vaddr,
                          info.dlpi_addr + segment.p_vaddr + segment.p_memsz};
     widen(module.extent, range);
+    if ((segment.p_flags & PF_X) != 0) widen(module.all_code, range);
     // Of several code segments, the largest: what lies between them must not be made executable.
     if ((segment.p_flags & PF_X) == 0 || segment.p_memsz < module.code.end - module.code.begin) continue;
     module.code = range;
@@ -105,8 +106,12 @@ void evict_overlapping(const Module& module, bool moved) {
 void register_module(const dl_phdr_info& info, Copy& copy, const Services& owner) {
   const Locked locked;
   suggest_analyzer(copy.analyzer_path);
-  Module* module = copy.module == nullptr ? find_or_add(info) : nullptr;
-  if (module == nullptr) return;
+  if (copy.module != nullptr) return;
+  Module* module = find_or_add(info);
+  if (module == nullptr) {
+    g_modules.lost_one = true;
+    return announce_change();
+  }
   const bool moved = module->code.end != 0 && module->bias != info.dlpi_addr;
   module->bias = info.dlpi_addr;
   module->copy = &copy;

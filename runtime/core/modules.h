@@ -11,7 +11,8 @@ struct Module {
   std::string_view path, build_id;
   uintptr_t bias;
   Range extent;  // Kept after dlclose, since destructors still run there, until another module takes it.
-  Range code;
+  Range code;    // Its largest segment of code, which alone is patched.
+  Range all_code;
   int code_protection;
   Copy* copy;             // Null once its destructors have run.
   const Range* excluded;  // Link-time addresses that the name filter leaves out, in order.
@@ -36,6 +37,7 @@ struct Modules {
   uint32_t loads;
   bool patch_new;
   bool filter_failed;
+  bool lost_one;  // There was no room to register it.
 };
 
 extern Modules g_modules;

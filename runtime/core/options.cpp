@@ -94,6 +94,7 @@ void Options::read_environment() {
   timed_calls = 512;  // Timing these costs about as much as the system calls that promote their function.
   analyzer = keep(environment("XRAYKIT_ANALYZER"));
   watcher = keep(environment(formats::watcher::kVariable));
+  runner_pid = static_cast<uint32_t>(parse_digits(environment(formats::watcher::kRunnerVariable), 10));
   search_path = keep(environment("PATH"));
   if (const std::string_view name = environment("XRAYKIT_DIR"); !name.empty()) set_absolute(directory, name);
   if (const std::string_view name = environment("XRAYKIT_TIME_TRACE_FILE"); !name.empty()) {

@@ -21,6 +21,7 @@ struct Options {
   uint64_t max_log_size;
   uint64_t timeline_spans;
   uint64_t timed_calls;
+  uint32_t runner_pid;
   const char* filters[kMostFilters];  // As the analyzer takes them: "--exclude=std::*".
   size_t filter_count;
 

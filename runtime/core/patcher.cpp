@@ -113,10 +113,15 @@ bool patch_sleds(const Module& module, const SledEntry* entry, const SledEntry* 
   for (; entry != end; ++id) {
     const uintptr_t function = function_of(entry);
     const Patch wanted = module.excluded_count != 0 && module.excludes(function) ? Patch::kOff : patch;
-    for (; entry != end && function_of(entry) == function; ++entry)
-      if (module.code.holds(sled_of(entry)))  // Some linkers keep the entries of code that they dropped.
+    for (; entry != end && function_of(entry) == function; ++entry) {
+      if (module.code.holds(sled_of(entry)))
         patch_sled(reinterpret_cast<uint8_t*>(sled_of(entry)), entry->kind, id, *module.copy->trampolines,
                    wanted);
+      // Some linkers keep the entries of code that they dropped. Those lie in no segment of code.
+      else if (module.all_code.holds(sled_of(entry)) && sled_of(entry) - module.bias > kSledSize &&
+               function != module.bias)
+        g_patcher.failed = true;
+    }
   }
   sys(SYS_mprotect, first_page, length, module.code_protection);
   return true;

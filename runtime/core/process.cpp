@@ -11,6 +11,28 @@ namespace xraykit::runtime {
 
 using formats::recording::Ending;
 
+namespace {
+
+uint32_t parent_of(uint32_t pid) {
+  Text<32> path;
+  char buffer[128];
+  const File status((path << "/proc/" << pid << "/stat").c_str(), O_RDONLY);
+  std::string_view fields =
+      after(after_last(status.read(buffer, sizeof buffer), ')'), 3);  // "(NAME) S PARENT"
+  return static_cast<uint32_t>(parse_digits(take_field(fields, ' '), 10));
+}
+
+// Tells the rounds of a repeated test apart, however many scripts lie between the runner and this process.
+uint32_t find_test_pid() {
+  if (g_options.runner_pid == 0) return 0;
+  uint32_t pid = g_process.pid;
+  for (auto parent = static_cast<uint32_t>(sys(SYS_getppid)); parent != 0; parent = parent_of(pid = parent))
+    if (parent == g_options.runner_pid) return pid;
+  return 0;
+}
+
+}  // namespace
+
 constinit Process g_process = {};
 
 bool start_process() {
@@ -18,6 +40,7 @@ bool start_process() {
   g_options.read_environment();
   g_clock.start(g_options.use_counter);
   g_process.pid = process_id();
+  g_process.test_pid = find_test_pid();
   const auto* program = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
   constexpr size_t kLongestName = 200;  // Leaves room in a file name.
   g_process.name = keep(first(after_last(program != nullptr ? program : "program", '/'), kLongestName));

@@ -8,6 +8,7 @@ namespace xraykit::runtime {
 
 struct Process {
   uint32_t pid;
+  uint32_t test_pid;  // As in a recording's header.
   bool forked;
   std::string_view name;
   Sink* sink;

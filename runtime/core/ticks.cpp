@@ -53,4 +53,11 @@ bool tell_watcher(const char* recording) {
   return sys(SYS_symlinkat, recording, AT_FDCWD, link.c_str()) == 0;
 }
 
+void tell_watcher_of_loss() {
+  if (g_options.watcher.empty() || g_options.directory.empty()) return;
+  const Locked locked;
+  Path& link = in_watcher_folder(formats::watcher::kLosses) << '/' << g_process.pid;
+  sys(SYS_symlinkat, g_options.directory.c_str(), AT_FDCWD, link.c_str());
+}
+
 }  // namespace xraykit::runtime

@@ -24,5 +24,7 @@ extern Ticks g_ticks;
 
 // Asks the watcher, if there is one, to keep an eye on a recording's threads.
 bool tell_watcher(const char* recording);
+// Lets the report know that this process has nowhere to record.
+void tell_watcher_of_loss();
 
 }  // namespace xraykit::runtime

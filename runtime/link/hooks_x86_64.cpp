@@ -284,8 +284,9 @@ FUNCTION xraykit_sled_tail_exit
   LEAVE SLED_TAIL_EXIT, 8
 END xraykit_sled_tail_exit
 
+# The fast path would drop the argument.
 FUNCTION xraykit_sled_entry_with_argument
-  ENTER SLED_ENTRY_WITH_ARGUMENT
+  SLOW_PATH SLED_ENTRY_WITH_ARGUMENT, 8, %rdi
 END xraykit_sled_entry_with_argument
 
 FUNCTION __fentry__

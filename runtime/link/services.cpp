@@ -35,6 +35,8 @@ void start(const Copy& caller) {
     if (started) {
       register_modules(kServices);
       start_sink(caller);
+    } else {
+      tell_watcher_of_loss();
     }
     return publish(state, started ? kStarted : kFailed);
   }

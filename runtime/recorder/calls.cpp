@@ -38,7 +38,10 @@ Function* function_of(uint64_t key) {
 }
 
 void begin_counted_call(Thread& thread, const Call& call, Function* function) {
-  if (function == nullptr) return;
+  if (function == nullptr) {
+    if (call.hook != Hook::kResume) count_only(&thread, call.key);  // Memory has run out, or it is excluded.
+    return;
+  }
   const Counted counted = call.hook != Hook::kResume  ? count_call(&thread, *function)
                           : make_countable(*function) ? Counted::kYes
                                                       : Counted::kLost;

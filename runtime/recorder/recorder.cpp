@@ -81,6 +81,7 @@ bool Recorder::open() {
     g_child_was_lost = static_cast<bool*>(map_shared_with_children(sizeof(bool)));
   if (!create_file(g_store.file) || !g_store.start()) {
     if (g_child_was_lost != nullptr) publish(*g_child_was_lost, g_process.forked);
+    tell_watcher_of_loss();
     return false;
   }
   shortest_span_ = std::max<uint64_t>(g_clock.ticks_in(settings_.shortest_span_ns), 1);
@@ -126,9 +127,13 @@ void Recorder::note_process_state() const {
   if ((g_store.header().flags & Header::kHasSleds) == 0 && any_module_has_sleds())
     g_store.set_flag(Header::kHasSleds);
   if (g_child_was_lost != nullptr && observe(*g_child_was_lost)) g_store.set_flag(Header::kChildLost);
+  if (g_modules.lost_one) g_store.set_flag(Header::kModuleLost);
   if (g_patcher.failed) g_store.set_flag(Header::kPatchFailed);
   if (g_modules.filter_failed) g_store.set_flag(Header::kFilterFailed);
   if (g_process.ever_paused) g_store.set_flag(Header::kPaused);
+  // Even one that is never called, so that the report can say what of it is not instrumented.
+  for (uint32_t number = 0; number < observe(g_modules.count); ++number)
+    if (g_modules.all[number] != nullptr) store_name_of(Site::pack(number, 0));
 }
 
 bool Recorder::attach(Thread& thread) {

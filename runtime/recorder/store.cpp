@@ -17,6 +17,7 @@ bool Store::start() {
   header.version = recording::kVersion;
   header.used = header.size = sizeof(Header);
   header.pid = g_process.pid;
+  header.test_pid = g_process.test_pid;
   header.parent_pid = static_cast<uint32_t>(sys(SYS_getppid));
   header.origin_ns = g_clock.origin_nanoseconds();
   header.origin_unix_ns = unix_nanoseconds() - (monotonic_nanoseconds() - header.origin_ns);

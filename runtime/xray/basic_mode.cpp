@@ -54,6 +54,7 @@ class BasicMode final : public LogSink {
 
   // A frame's context is the number of records written before the last of its entry's.
   void enter(Thread& thread, const Call& call) override {
+    if (thread.outer == nullptr) pass_argument_to_handler(call);
     Writer& writer = thread.state<Writer>();
     const bool has_argument = call.hook == Hook::kSledEntryWithArgument;
     uint32_t id = thread.depth() < options_.max_stack_depth ? id_of(thread, call) : 0;

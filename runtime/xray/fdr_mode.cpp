@@ -77,6 +77,7 @@ class FdrMode final : public LogSink {
 
   // A frame's context is the number of records written up to its entry.
   void enter(Thread& thread, const Call& call) override {
+    if (thread.outer == nullptr) pass_argument_to_handler(call);
     Writer& writer = thread.state<Writer>();
     const uint32_t id = id_of(thread, call);
     if (id == 0 || !has_room(thread, kLargestCall)) return push_frame(thread, call, 0, 0, 0);

@@ -66,6 +66,13 @@ int install(Function& slot, Function function) {
 
 Sink& handler_sink() { return g_sink; }
 
+void pass_argument_to_handler(const Call& call) {
+  if (call.hook != Hook::kSledEntryWithArgument) return;
+  if (const ArgumentHandler handler = observe(g_argument_handler))
+    call_foreign(handler, id_in_sled(call.key), static_cast<uint64_t>(EntryType::kEntryWithArgument),
+                 call.value, Live::kArguments);
+}
+
 bool pass_to_handler(const Event& event) {
   const auto data = reinterpret_cast<uintptr_t>(event.data.data());
   if (const TypedEventHandler typed = event.typed ? observe(g_typed_event_handler) : nullptr)

@@ -164,6 +164,11 @@ class ProfilingMode final : public Recorder, public Mode {
     start();
   }
 
+  void enter(Thread& thread, const Call& call) override {
+    if (thread.outer == nullptr) pass_argument_to_handler(call);
+    Recorder::enter(thread, call);
+  }
+
   Settings settings() const override { return {.time_all = true}; }
   bool create_file(GrowingFile& file) override { return log_.create(file, g_options.max_size, in_memory_); }
   void event(Thread&, const Event& event) override { pass_to_handler(event); }

@@ -37,7 +37,10 @@ void LogSink::forget_log() {
 bool LogSink::attach(Thread&) {
   if (tried_to_open_) return is_open_;
   tried_to_open_ = true;
-  if (!log_.create(file_, g_options.max_log_size, options_.in_memory)) return false;
+  if (!log_.create(file_, g_options.max_log_size, options_.in_memory)) {
+    tell_watcher_of_loss();
+    return false;
+  }
   if (threshold_ != 0) {
     Text<96> reason;
     log_.note_incomplete(reason << "calls under " << options_.threshold_us

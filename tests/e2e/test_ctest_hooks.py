@@ -104,7 +104,7 @@ def test_statuses_come_from_ctest(whole_run):
 
 def test_each_test_has_its_own_calls(whole_run):
     expected = {"passes": 3, "old_signature": 4, "fails": 5, "aborts": 6, "hangs": 7, "skips": 8, "below": 11,
-                "two_programs": 30, "environment": 2, "twin": 300,
+                "two_programs": 30, "environment": 2, "twin": 100, "sub / twin": 200,
                 "no_program": None, "bare_environment": None}
     assert {name: whole_run.counts(name).get("step") for name in expected} == expected
 
@@ -152,7 +152,7 @@ def test_listing_tests_makes_no_report(whole_run, built):
 
 
 @pytest.mark.parametrize("arguments, below, status, steps", [
-    (["-R", "^passes$", "--repeat", "until-fail:3"], ".", 0, {"passes": 9}),
+    (["-R", "^passes$", "--repeat", "until-fail:3"], ".", 0, {"passes": 3}),
     (["-R", "^(fails|skips)$", "--stop-on-failure"], ".", 8, {"fails": 5}),
     (["-R", "^fails$", "-T", "Test"], ".", None, {"fails": 5}),
     ([], "sub", 0, {"below": 11, "twin": 200}),

@@ -98,7 +98,7 @@ def test_run_adds_verdicts_and_durations(project, plain_results):
     (["twin b"], 0, {"twin b": 13}),
     (["--suite", "quick", "--test-args=--extra"], 0, QUICK),
     (["--suite=red", "--maxfail", "1", "--num-processes", "1"], 1, {"fails": 2}),
-    (["--repeat", "3", "passes", "twin a"], 0, {"passes": 3, "twin a": 39}),
+    (["--repeat", "3", "passes", "twin a"], 0, {"passes": 1, "twin a": 13}),
     (["--wrap", "env 'MORE_WORK=100'", "--", "passes"], 0, {"passes": 101}),
     (["--logbase=", "variable is 1"], 0, {"variable is 1": 11}),
 ])

@@ -27,7 +27,7 @@ def test_hard_cases_on_debians_kernel(tmp_path):
             runs[name] = case
     # About one process in 25 has the vDSO just above its stack.
     files.append(tools.build("gcc", tmp_path / "scenarios", tracing.PROGRAMS / "scenarios.c"))
-    script.append(f"for i in $(seq 100); do XRAYKIT_DIR=$PWD/slow/$i {files[-1]} slow-last 20000; done")
+    script.append(f"for i in $(seq 100); do XRAYKIT_DIR=$PWD/slow/$i {files[-1]} slow-last 200000; done")
 
     results = virtual_machine.run_script(tmp_path, "\n".join(script), files)
     assert (results / "release").read_text().startswith("6.1.")
@@ -36,4 +36,4 @@ def test_hard_cases_on_debians_kernel(tmp_path):
         case.check(results / name)
     for number in range(1, 101):
         row = tools.account(results / f"slow/{number}")["mostly_fast"]
-        assert row["timed"] < row["count"] == 20001 and row["max_ns"] >= 19.9e6
+        assert row["timed"] < row["count"] == 200001 and row["max_ns"] >= 19.9e6

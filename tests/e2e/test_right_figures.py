@@ -2,7 +2,10 @@
 
 import gzip
 import json
+import os
+import tempfile
 import xml.etree.ElementTree
+from pathlib import Path
 
 import pytest
 
@@ -138,3 +141,31 @@ def test_no_output_replaces_a_file_of_an_input_report(name, tmp_path):
     assert (report / name).read_bytes() == before
     for _ in range(2):
         tools.xraykit("account", report, "-o", report / "mine.txt")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can become another user")
+def test_a_program_that_another_user_runs_marks_the_counts(tmp_path):
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        steps = program(Path(folder), "steps.c", STEPS)
+        tools.xraykit("run", "-o", tmp_path / "report", "--",
+                      "sh", "-c", '"$0" 1 && setpriv --reuid=65534 "$0" 1', steps)
+    assert json.loads((tmp_path / "report/summary.json").read_text())["counts_are_lower_bounds"]
+
+
+def test_a_gzipped_recording_is_read(tmp_path):
+    (recording,) = tracing.record(tmp_path / "in", program(tmp_path, "steps.c", STEPS), "7").iterdir()
+    tools.run("gzip", recording)
+    assert tracing.counts(tmp_path / "in")["step"] == 7
+
+
+@pytest.mark.parametrize("mode", ["xray-basic", "xray-fdr", "xray-profiling"])
+def test_an_argument_handler_is_called_while_a_mode_runs(mode, tmp_path):
+    source = """#include <xray/xray_interface.h>
+        static long sum;
+        void handler(int32_t, XRayEntryType, uint64_t value) { sum += value; }
+        [[clang::xray_always_instrument, clang::xray_log_args(1)]] void f(long) {}
+        int main() { __xray_set_handler_arg1(handler); for (int i = 0; i < 100; i++) f(i); return sum != 4950; }"""
+    logs = tracing.record(tmp_path / "logs", program(tmp_path, "t.cpp", source, tools.CLANG),
+                          env={"XRAY_OPTIONS": f"xray_mode={mode}"} | tracing.EVERY_CALL)
+    assert tracing.counts(logs)["f"] == 100

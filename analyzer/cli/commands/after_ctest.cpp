@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <cstdlib>
+
 #include "cli/report_options.h"
 #include "launch/ctest/ctest_run.h"
 #include "launch/run/conclude.h"
@@ -14,10 +16,12 @@ int after_ctest_main(const Arguments& arguments) {
                         .build_trace = arguments.text("build-trace"),
                         .baseline = arguments.text("baseline"),
                         .fail_on = limits_of(arguments)};
+  const RunningCtest ctest = {.pid = getppid(),
+                              .recordings = recordings,
+                              .source_root = request.project_root,
+                              .script_time_limit = std::atof(arguments.text("timeout").c_str())};
   // There are no tests where an old ctest runs this after merely listing them.
-  const auto gather = [&](FinishedRun& run) {
-    run.request.tests = tests_run_by_ctest(getppid(), recordings);
-  };
+  const auto gather = [&](FinishedRun& run) { run.request.tests = tests_run_by_ctest(ctest); };
   return conclude_run(Reporter::kHook, {std::move(request), {recordings}}, gather) ? 0 : 1;
 }
 
@@ -31,6 +35,7 @@ Command after_ctest_command() {
           .most_operands = 1,
           .options = {{.name = "output", .value = "DIR", .help = "The report folder"},
                       {.name = "root", .value = "DIR", .help = "The project's source folder"},
+                      {.name = "timeout", .value = "SECONDS", .help = "A dashboard script's time limit"},
                       {.name = "build-trace", .value = "FILE", .help = "The build's time trace"},
                       {.name = "baseline", .value = "DIR", .help = "A report to compare with"},
                       {.name = "fail-on", .value = "LIMIT", .help = "Fail the run past this change"}},

@@ -7,7 +7,10 @@ namespace xraykit {
 namespace {
 
 int before_ctest_main(const Arguments& arguments) {
-  start_watcher(arguments.operands.front(), getppid());
+  const std::filesystem::path run = arguments.operands.front();
+  std::error_code tests_run_all_the_same;
+  std::filesystem::create_directories(run, tests_run_all_the_same);
+  if (inherited_watcher().empty()) start_watcher(run / kWatcherFolder, getppid());
   return 0;
 }
 
@@ -16,7 +19,7 @@ int before_ctest_main(const Arguments& arguments) {
 // ctest's pre-test command, which cmake/ctest/StartRun.cmake.in puts together.
 Command before_ctest_command() {
   return {.name = "before-ctest",
-          .operands = "WATCHER",
+          .operands = "RECORDINGS",
           .least_operands = 1,
           .most_operands = 1,
           .run = before_ctest_main};

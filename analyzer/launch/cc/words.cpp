@@ -48,6 +48,14 @@ Words split_words(std::string_view text, std::string_view separators) {
   return words;
 }
 
+std::optional<std::string> option_value(const Words& arguments, const std::string& option) {
+  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+    if (word->starts_with(option + '=')) return word->substr(option.size() + 1);
+    if (*word == option && word + 1 != arguments.end()) return word[1];
+  }
+  return std::nullopt;
+}
+
 std::string output_of(const Words& command) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw file_error("run", command[0]);

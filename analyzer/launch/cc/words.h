@@ -1,6 +1,7 @@
 // Command lines, as lists of words.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ inline Words operator+(Words words, const Words& more) {
 
 // Leaves out empty pieces.
 Words split_words(std::string_view text, std::string_view separators = " \t\r\n");
+
+// The value of the first "OPTION VALUE" or "OPTION=VALUE".
+std::optional<std::string> option_value(const Words& arguments, const std::string& option);
 
 // Runs a command to its end and returns what it printed. If it fails, the error quotes that.
 std::string output_of(const Words& command);

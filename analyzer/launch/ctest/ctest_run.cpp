@@ -3,19 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <map>
 #include <optional>
-#include <utility>
+#include <set>
 
+#include "launch/ctest/declared_tests.h"
+#include "launch/ctest/rounds.h"
 #include "launch/ctest/test_log.h"
+#include "launch/ctest/time_limit.h"
 #include "launch/watcher/watcher.h"
 #include "support/mapped_file.h"
-
-// From libiberty, which does not install this header.
-extern "C" void* md5_buffer(const char* buffer, size_t size, void* digest);
 
 namespace xraykit {
 namespace {
@@ -76,133 +75,139 @@ Words command_of(const fs::path& process) {
   return words;
 }
 
-// The seconds after `--timeout`, or 0.
-double default_time_limit(const Words& command) {
-  std::string_view previous;
-  for (const std::string& word : command) {
-    if (std::exchange(previous, word) == "--timeout") return std::atof(word.c_str());
-    if (word.starts_with("--timeout=")) return std::atof(word.substr(word.find('=') + 1).c_str());
-  }
-  return 0;
+// What is known of the run as a whole.
+struct Circumstances {
+  uint32_t ctest_pid = 0;
+  fs::path watcher;
+  double default_time_limit = 0;
+  TestList failed, skipped;  // Each by the last round of a test.
+};
+
+struct Execution {
+  LoggedTest logged;
+  DeclaredTest declared;
+};
+
+TestRun judge(const Execution& execution, bool is_last_round, const Circumstances& run) {
+  constexpr uint64_t kStepOfLog = 10'000'000;
+  const LoggedTest& logged = execution.logged;
+  const bool failed = is_last_round ? run.failed.contains(logged) : logged.failed;
+  TestRun test = {.name = execution.declared.name,
+                  .status = failed                                          ? TestStatus::kFailed
+                            : is_last_round && run.skipped.contains(logged) ? TestStatus::kSkipped
+                                                                            : TestStatus::kPassed,
+                  .retried = failed && !is_last_round,
+                  .timing = {.test_nanoseconds = static_cast<uint64_t>(logged.seconds * 1e9),
+                             .step_nanoseconds = kStepOfLog,
+                             .runner_pid = run.ctest_pid},
+                  .recordings = execution.declared.recordings};
+  if (failed && !logged.failed)
+    test.notes.add({std::string(kNotRunKey),
+                    "ctest did not run it" + (logged.line_before.empty() ? "" : ". " + logged.line_before)});
+  return test;
 }
 
-struct Folder {
-  fs::path path;
-  double time_limit = 0;
-};
-
-// The run's folders, which tests claim by name.
-class Folders {
- public:
-  Folders(const fs::path& run, double default_limit) : run_(run), default_limit_(default_limit) {
-    std::error_code absent;
-    for (const fs::path& path : fs::directory_iterator(run, absent)) {
-      const std::string name = path.filename();
-      const size_t plus = name.find('+');
-      const double limit = plus != std::string::npos ? std::atof(name.c_str() + plus + 1) : default_limit;
-      if (name != "named" && !name.starts_with(kWatcherFolder))
-        unclaimed_[name.substr(0, plus)] = {path, limit};
-    }
-  }
-
-  Folder claim(const std::string& test) {
-    std::array<unsigned char, 16> digest{};
-    md5_buffer(test.data(), test.size(), digest.data());
-    const std::string hash = fmt::format("{:02x}", fmt::join(digest, ""));
-    if (auto entry = unclaimed_.extract(hash)) return entry.mapped();
-    const fs::path discovered = fmt::format("{}/named/{}/recordings", run_.string(), test);
-    std::error_code absent;
-    return {exists(discovered, absent) ? discovered : run_ / hash, default_limit_};
-  }
-
-  const std::map<std::string, Folder>& unclaimed() const { return unclaimed_; }
-
- private:
-  fs::path run_;
-  double default_limit_;
-  std::map<std::string, Folder> unclaimed_;
-};
-
-// Everything that ran under one name: the last execution of each test that has it.
-struct Namesakes {
-  std::map<uint64_t, LoggedTest> by_number;
-  size_t executions = 0;
-};
-
-TestRun describe(const Namesakes& namesakes, const TestList& failed, const TestList& skipped,
-                 Folders& folders) {
-  const std::string& name = namesakes.by_number.begin()->second.name;
-  const Folder folder = folders.claim(name);
-  TestRun run{.name = name, .status = TestStatus::kSkipped, .recordings = folder.path};
-  double seconds = 0;
-  for (const auto& [number, test] : namesakes.by_number) {
-    seconds = std::max(seconds, test.seconds);
-    if (failed.contains(test)) {
-      run.status = TestStatus::kFailed;
-      // ctest's timer and its stopwatch do not start together, so a timeout may be logged as a little less.
-      const double slack = std::min(folder.time_limit / 5, 0.25);
-      run.timing.timed_out |= folder.time_limit > 0 && test.seconds + slack >= folder.time_limit;
-    } else if (!skipped.contains(test) && run.status == TestStatus::kSkipped) {
-      run.status = TestStatus::kPassed;
-    }
-  }
-  run.timing.test_nanoseconds = static_cast<uint64_t>(seconds * 1e9);
-  if (namesakes.by_number.size() > 1)
-    run.notes.add(
-        {"shared_name", "tests have this name, and are reported as one", namesakes.by_number.size()});
-  else if (namesakes.executions > 1)
-    run.notes.add({"repeated", "runs of this test are added up", namesakes.executions});
-  return run;
+// One round for each execution. Where some recorded nothing, those that failed are the likeliest.
+std::vector<Round> match_rounds(std::vector<Round> found, const std::vector<Execution>& executions) {
+  for (; found.size() > executions.size(); found.pop_back())
+    std::ranges::copy(found.back().files, std::back_inserter(found.end()[-2].files));
+  for (size_t index = 0; index < executions.size() && found.size() < executions.size(); ++index)
+    if (executions[index].logged.failed && index <= found.size())
+      found.emplace(found.begin() + static_cast<ptrdiff_t>(index));
+  found.resize(executions.size());
+  return found;
 }
 
-std::vector<TestRun> logged_tests(const Log& log, Folders& folders) {
-  std::map<std::string, Namesakes> by_name;
-  for (const LoggedTest& test : parse_test_log(MappedFile(log.readable).bytes())) {
-    Namesakes& namesakes = by_name[test.name];
-    namesakes.by_number[test.number] = test;
-    ++namesakes.executions;
+// For executions that recorded into one folder, in the order of the log.
+void add_executions(std::vector<TestRun>& tests, const std::vector<Execution>& executions,
+                    const Circumstances& run) {
+  const bool is_plain = executions.size() == 1 && !executions.front().logged.failed;
+  const std::vector<Round> found =
+      is_plain ? std::vector<Round>() : find_rounds(executions.front().declared.recordings, run.ctest_pid);
+  const std::vector<Round> rounds = match_rounds(found, executions);
+  std::map<uint64_t, size_t> last_by_number;
+  for (size_t index = 0; index < executions.size(); ++index)
+    last_by_number[executions[index].logged.number] = index;
+
+  for (size_t index = 0; index < executions.size(); ++index) {
+    const auto& [logged, declared] = executions[index];
+    const Round& round = rounds[index];
+    TestRun& test = tests.emplace_back(judge(executions[index], last_by_number[logged.number] == index, run));
+    const std::optional<int> status = round.exited ? 0 : wait_status_of(run.watcher, round.test_pid);
+    test.timing.timed_out =
+        logged.failed && timed_out(declared, run.default_time_limit, logged.seconds, status);
+    if (executions.size() == 1) continue;
+    test.files = round.files;
+    if (round.files.empty()) test.recordings.clear();
+    if (!found.empty() && found.size() != executions.size())
+      test.notes.add({"rounds_uncertain",
+                      "some rounds of this test recorded nothing, or could not be told apart, "
+                      "so calls may be shown in the wrong round"});
   }
-  const TestList failed = log.list("Failed"), skipped = log.list("Disabled");
+}
+
+std::vector<TestRun> logged_tests(const Log& log, const DeclaredTests& declared, Circumstances run) {
+  run.failed = log.list("Failed");
+  run.skipped = log.list("Disabled");
+  std::map<fs::path, std::vector<Execution>> by_folder;
+  for (LoggedTest& logged : parse_test_log(MappedFile(log.readable).bytes())) {
+    DeclaredTest test = declared.find(logged);
+    std::vector<Execution>& executions = by_folder[test.recordings];
+    executions.push_back({std::move(logged), std::move(test)});
+  }
   std::vector<TestRun> tests;
-  for (const auto& [name, namesakes] : by_name)
-    tests.push_back(describe(namesakes, failed, skipped, folders));
+  for (const auto& [folder, executions] : by_folder) add_executions(tests, executions, run);
+  std::ranges::stable_sort(tests, {}, &TestRun::name);
   return tests;
 }
 
-void add_unnamed(std::vector<TestRun>& tests, const Folders& folders) {
-  for (const auto& [hash, folder] : folders.unclaimed()) {
-    TestRun& test = tests.emplace_back(TestRun{.name = "unnamed test " + hash, .recordings = folder.path});
-    test.notes.add({"unnamed", "ctest's log does not list this test, so its name and verdict are unknown"});
-  }
+// The tests that recorded and are not in the log: ctest was interrupted, or another has taken its log.
+std::vector<TestRun> unlogged_tests(const std::vector<TestRun>& logged, const DeclaredTests& declared) {
+  std::set<fs::path> claimed;
+  for (const TestRun& test : logged) claimed.insert(test.recordings);
+  std::vector<TestRun> tests;
+  std::error_code absent;
+  for (const DeclaredTest& test : declared.all())
+    if (claimed.insert(test.recordings).second && exists(test.recordings, absent))
+      tests.push_back({.name = test.name, .recordings = test.recordings});
+  return tests;
 }
 
 }  // namespace
 
-std::vector<TestRun> tests_run_by_ctest(pid_t ctest, const fs::path& recordings) {
-  const fs::path process = fmt::format("/proc/{}", ctest);
-  Folders folders(recordings, default_time_limit(command_of(process)));
+std::vector<TestRun> tests_run_by_ctest(const RunningCtest& ctest) {
+  const fs::path process = fmt::format("/proc/{}", ctest.pid);
+  const char* started_in = std::getenv("PWD");  // ctest has changed directory since.
+  const fs::path sources[] = {started_in != nullptr ? started_in : "", ctest.source_root};
+  const double limit = default_time_limit(command_of(process), process / "cwd", sources);
+  const Circumstances run = {
+      .ctest_pid = static_cast<uint32_t>(ctest.pid),
+      .watcher = inherited_watcher(),
+      .default_time_limit = ctest.script_time_limit > 0 ? ctest.script_time_limit : limit};
+  const DeclaredTests declared(ctest.recordings);
   std::vector<TestRun> tests;
-  if (const auto log = find_open_log(process)) tests = logged_tests(*log, folders);
-  add_unnamed(tests, folders);
-  for (TestRun& test : tests) test.timing.runner_pid = static_cast<uint32_t>(ctest);
+  if (const auto log = find_open_log(process)) tests = logged_tests(*log, declared, run);
+  for (TestRun& test : unlogged_tests(tests, declared)) {
+    test.notes.add({"unlogged", "ctest's log does not list this test, so its verdict is unknown"});
+    test.timing.runner_pid = run.ctest_pid;
+    tests.push_back(std::move(test));
+  }
   return tests;
 }
 
 std::vector<TestRun> tests_run_by_ctest(const EndedCtest& ctest) {
-  Folders folders(ctest.recordings, default_time_limit(ctest.command));
+  const fs::path sources[] = {fs::current_path()};
+  const DeclaredTests declared(ctest.recordings);
   std::vector<TestRun> tests;
   if (const auto log = find_log_of(ctest)) {
-    tests = logged_tests(*log, folders);
+    tests =
+        logged_tests(*log, declared,
+                     {ctest.pid, ctest.watcher, default_time_limit(ctest.command, ctest.directory, sources)});
     for (TestRun& test : tests)
       if (is_unfinished(log->path)) test.status = TestStatus::kUnknown;
   }
-  for (const std::string& name : ctest.test_names) {
-    const size_t before = folders.unclaimed().size();
-    const Folder folder = folders.claim(name);
-    if (folders.unclaimed().size() < before)
-      tests.push_back({.name = name, .timing = {.interrupted = true}, .recordings = folder.path});
-  }
-  add_unnamed(tests, folders);
+  for (TestRun& test : unlogged_tests(tests, declared))
+    tests.emplace_back(std::move(test)).timing.interrupted = true;
   return tests;
 }
 

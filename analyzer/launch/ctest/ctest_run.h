@@ -11,15 +11,23 @@
 
 namespace xraykit {
 
-// `recordings` is the run's folder, laid out as cmake/ctest/NameTests.cmake describes. Empty if no test ran.
-std::vector<TestRun> tests_run_by_ctest(pid_t ctest, const std::filesystem::path& recordings);
+struct RunningCtest {
+  pid_t pid = 0;
+  std::filesystem::path recordings;  // The run's folder, laid out as cmake/ctest/NameTests.cmake describes.
+  std::filesystem::path source_root;
+  double script_time_limit = 0;
+};
+
+// One for each time that a test ran.
+std::vector<TestRun> tests_run_by_ctest(const RunningCtest& ctest);
 
 struct EndedCtest {
+  uint32_t pid = 0;
   std::filesystem::path recordings;
   std::filesystem::path directory;  // Where it ran.
   std::filesystem::file_time_type started;
   Words command;
-  Words test_names;  // Of all that it might have run.
+  std::filesystem::path watcher;
 };
 
 // If ctest was stopped on the way it has given no verdicts, and the tests under way are marked interrupted.

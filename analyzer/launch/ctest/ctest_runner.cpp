@@ -6,6 +6,7 @@
 #include "launch/ctest/ctest_run.h"
 #include "launch/installation.h"
 #include "launch/run/hand_over.h"
+#include "launch/watcher/watcher.h"
 #include "support/mapped_file.h"
 #include "support/output.h"
 
@@ -20,14 +21,6 @@ constexpr std::string_view kHook = R"(if(DEFINED ENV{XRAYKIT_CTEST_NAMER}) # Onl
   include("$ENV{XRAYKIT_CTEST_NAMER}" OPTIONAL)
 endif()
 )";
-
-std::optional<std::string> option_value(const Words& arguments, const std::string& option) {
-  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
-    if (word->starts_with(option + '=')) return word->substr(option.size() + 1);
-    if (*word == option && word + 1 != arguments.end()) return word[1];
-  }
-  return std::nullopt;
-}
 
 // The rest of the line that starts with `start`.
 std::string line_after(std::string_view text, const std::string& start) {
@@ -74,9 +67,7 @@ class CtestRunner : public Runner {
     command.environment["XRAYKIT_CTEST_RUN"] = run_folder / "runs/ctest";
   }
 
-  void collect(const ChildOutcome& outcome, const fs::path&, ReportRequest& request) override {
-    for (TestRun& test : request.tests)
-      if (test.timing.runner_pid == 0) test.timing.runner_pid = outcome.pid;
+  void collect(const ChildOutcome&, const fs::path&, ReportRequest& request) override {
     if (const fs::path cache = build_ / "CMakeCache.txt"; fs::exists(cache))
       fill_in_settings(
           request, {.project_root = line_after(MappedFile(cache).bytes(), "CMAKE_HOME_DIRECTORY:INTERNAL=")});
@@ -88,17 +79,14 @@ class CtestRunner : public Runner {
 };
 
 // What NameTests.cmake wrote as ctest started.
-EndedCtest read_note(const fs::path& note, const Words& command) {
-  EndedCtest ctest{.started = fs::last_write_time(note), .command = command};
+EndedCtest read_note(const fs::path& note, const Words& command, const fs::path& run_folder) {
+  EndedCtest ctest{.started = fs::last_write_time(note), .command = command, .watcher = inherited_watcher()};
+  if (ctest.watcher.empty()) ctest.watcher = run_folder / kWatcherFolder;
   std::ifstream file(note);
   std::string line;
   if (std::getline(file, line)) ctest.recordings = line;
   if (std::getline(file, line)) ctest.directory = line;
-  while (std::getline(file, line)) {
-    std::string& name = ctest.test_names.emplace_back();
-    for (size_t at = 0; at + 1 < line.size(); at += 2)
-      name += static_cast<char>(std::stoi(line.substr(at, 2), nullptr, 16));
-  }
+  file >> ctest.pid;
   return ctest;
 }
 
@@ -122,10 +110,11 @@ void collect_unreported_ctest_runs(const Words& command, const ChildOutcome& out
   std::error_code absent;
   for (const fs::path& note : fs::directory_iterator(run_folder / kHandedOver, absent)) {
     if (note.extension() != ".ctest") continue;
-    const EndedCtest ctest = read_note(note, command);
+    const EndedCtest ctest = read_note(note, command, run_folder);
     if (!fs::exists(ctest.recordings) || std::ranges::count(run.folders, ctest.recordings) > 0) continue;
     run.folders.push_back(ctest.recordings);
     for (TestRun& test : tests_run_by_ctest(ctest)) {
+      test.timing.runner_pid = ctest.pid;
       if (test.timing.interrupted) test.timing.ended_at = outcome.ended_at;
       run.request.tests.push_back(std::move(test));
     }

@@ -33,9 +33,11 @@ std::optional<LoggedTest> take_block(std::string_view& text) {
   const size_t end = text.find(fmt::format("\n\"{}\" time elapsed: ", test.name), name_end);
   if (end == kNotFound) return std::nullopt;
   constexpr std::string_view kTime = "<end of output>\nTest time = ";
-  if (const size_t time = text.substr(0, end).rfind(kTime); time != kNotFound)
+  if (const size_t time = text.substr(0, end).rfind(kTime); time != kNotFound) {
     std::from_chars(text.begin() + text.find_first_not_of(' ', time + kTime.size()), text.end(),
                     test.seconds);
+    test.failed = text.substr(time, end - time).find("-\nTest Fail") != kNotFound;
+  }
   text.remove_prefix(end);
   return test;
 }
@@ -45,8 +47,9 @@ std::optional<LoggedTest> take_block(std::string_view& text) {
 std::vector<LoggedTest> parse_test_log(std::string_view text) {
   std::vector<LoggedTest> tests;
   for (size_t line_end = 0; (line_end = text.find('\n')) != kNotFound;) {
+    const std::string_view line = text.substr(0, line_end);
     text.remove_prefix(line_end + 1);
-    if (auto test = take_block(text)) tests.push_back(std::move(*test));
+    if (auto test = take_block(text)) tests.emplace_back(std::move(*test)).line_before = line;
   }
   return tests;
 }

@@ -1,5 +1,6 @@
 #include "launch/meson/invocation.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -16,7 +17,7 @@ namespace fs = std::filesystem;
 namespace {
 
 // Fields end with NUL: Meson's pid, the directory, the number of words, each word, then each variable.
-// Like Meson's own log it holds the environment, so it stays in the run's private folder.
+// Like Meson's own log it holds the environment, so only its owner may read it.
 constexpr std::string_view kSuffix = ".launch";
 
 void add_variable(Environment& environment, std::string_view assignment) {
@@ -51,7 +52,9 @@ fs::path note_launch(const fs::path& run_folder, const std::vector<std::string>&
   std::ostringstream name;
   name << std::setfill('0') << std::setw(12) << start_ticks(::getpid()) << '-' << std::setw(7) << ::getpid();
   const fs::path recordings = run_folder / name.str();
-  std::ofstream file(fs::path(recordings) += kSuffix, std::ios::binary);
+  const fs::path note = fs::path(recordings) += kSuffix;
+  ::close(::open(note.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  std::ofstream file(note, std::ios::binary);
   file << ::getppid() << '\0' << fs::current_path().native() << '\0' << command.size() << '\0';
   for (const std::string& word : command) file << word << '\0';
   for (char** variable = environ; *variable != nullptr; ++variable) file << *variable << '\0';

@@ -48,76 +48,56 @@ TestStatus status_of(const std::string& result) {
   return known == statuses.end() ? TestStatus::kUnknown : known->second;
 }
 
-// Of several rounds, a failure counts most, then one whose verdict is lost.
-TestStatus worse(TestStatus a, TestStatus b) {
-  for (const TestStatus status : {TestStatus::kFailed, TestStatus::kUnknown, TestStatus::kPassed})
-    if (a == status || b == status) return status;
-  return TestStatus::kSkipped;
-}
-
 uint64_t monotonic_moment(double seconds_since_1970) {
   const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
   const auto ago = static_cast<uint64_t>(std::max(0.0, now.count() - seconds_since_1970) * 1e9);
   return monotonic_now() - std::min(ago, monotonic_now());
 }
 
-RunnerTiming timing_of(const std::vector<Attempt>& attempts) {
-  RunnerTiming timing;
-  for (const auto& [launch, logged] : attempts)
-    if (logged != nullptr)
-      timing.test_nanoseconds += static_cast<uint64_t>(std::max(0.0, logged->seconds) * 1e9);
-  // The end of one round says nothing of a process that died in another.
-  const auto cut_short = [](const Attempt& attempt) {
-    return attempt.logged != nullptr &&
-           (attempt.logged->result == "TIMEOUT" || attempt.logged->result == "INTERRUPT");
-  };
-  const auto& [launch, logged] = attempts.back();
-  if (launch == nullptr || logged == nullptr || (attempts.size() > 1 && !cut_short(attempts.back())))
-    return timing;
-  timing.runner_pid = launch->meson_pid;
-  timing.timed_out = logged->result == "TIMEOUT";
-  timing.interrupted = logged->result == "INTERRUPT";
-  timing.ended_at = monotonic_moment(logged->started + logged->seconds);
-  return timing;
-}
-
-void move_recordings(const fs::path& from, const fs::path& to) {
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(from, absent)) {
-    fs::create_directories(to);
-    fs::path target = to / entry.path().filename();
-    if (fs::exists(target)) target = to / (from.filename().native() + '.' + target.filename().native());
-    fs::rename(entry.path(), target);
+TestRun round_of(std::string name, const Attempt& attempt) {
+  const auto& [launch, logged] = attempt;
+  TestRun test{.name = std::move(name)};
+  if (launch != nullptr) {
+    test.recordings = launch->recordings;
+    test.timing.runner_pid = launch->meson_pid;
   }
-}
-
-TestRun join(std::string name, const std::vector<Attempt>& attempts) {
-  TestRun test{.name = std::move(name), .status = TestStatus::kSkipped, .timing = timing_of(attempts)};
-  for (const auto& [launch, logged] : attempts) {
-    test.status = worse(test.status, logged != nullptr ? status_of(logged->result) : TestStatus::kUnknown);
-    if (launch == nullptr) continue;
-    if (test.recordings.empty())
-      test.recordings = launch->recordings;
-    else
-      move_recordings(launch->recordings, test.recordings);
-  }
+  if (logged == nullptr) return test;
+  test.status = status_of(logged->result);
+  test.timing.test_nanoseconds = static_cast<uint64_t>(std::max(0.0, logged->seconds) * 1e9);
+  test.timing.timed_out = logged->result == "TIMEOUT";
+  test.timing.interrupted = logged->result == "INTERRUPT";
+  test.timing.ended_at = monotonic_moment(logged->started + logged->seconds);
   return test;
 }
 
-TestRun result_of(const TestList& tests, const TestList::Indices& alike,
-                  const std::vector<Attempt>& attempts) {
+// Tests that cannot be told apart are reported as one, once for each round.
+TestRun added_up(const TestList& tests, const TestList::Indices& alike, std::span<const Attempt> attempts) {
   constexpr size_t kMostNames = 3;
-  std::string name = tests.unique_name(alike[0]);
+  TestRun whole = {.name = tests.unique_name(alike[0]), .status = TestStatus::kSkipped};
   for (size_t other = 1; other < std::min(alike.size(), kMostNames); ++other)
-    name += " | " + tests.unique_name(alike[other]);
-  if (alike.size() > kMostNames) name += fmt::format(" | {} more", alike.size() - kMostNames);
-  TestRun test = join(name, attempts);
-  if (alike.size() > 1)
-    test.notes.add({.key = "ambiguous_test",
-                    .text =
-                        "ambiguous: these tests have the same command, directory and environment, so they "
-                        "are added up; 'xraykit run -- meson test' tells apart those with different names"});
-  return test;
+    whole.name += " | " + tests.unique_name(alike[other]);
+  if (alike.size() > kMostNames) whole.name += fmt::format(" | {} more", alike.size() - kMostNames);
+  for (const Attempt& attempt : attempts) {
+    const TestRun part = round_of({}, attempt);
+    whole.status = worse_status(whole.status, part.status);
+    whole.timing.test_nanoseconds += part.timing.test_nanoseconds;
+    if (std::error_code absent; fs::exists(part.recordings, absent)) whole.files.push_back(part.recordings);
+  }
+  whole.notes.add({.key = "ambiguous_test",
+                   .text =
+                       "ambiguous: these tests have the same command, directory and environment, so they "
+                       "are added up; 'xraykit run -- meson test' tells apart those with different names"});
+  return whole;
+}
+
+void add_rounds(std::vector<TestRun>& results, const TestList& tests, const TestList::Indices& alike,
+                std::span<const Attempt> attempts) {
+  while (!attempts.empty()) {
+    const std::span round = attempts.first(std::min(alike.size(), attempts.size()));
+    results.push_back(alike.size() == 1 ? round_of(tests.unique_name(alike[0]), round[0])
+                                        : added_up(tests, alike, round));
+    attempts = attempts.subspan(round.size());
+  }
 }
 
 // For a test that the list lacks. Its arguments may be private, and a report gets published.
@@ -142,8 +122,9 @@ std::vector<TestRun> gather_results(const TestList& tests, const std::vector<Lau
   std::vector<TestRun> results;
   for (const auto& [alike, attempts] : known)
     if (!is_report_command(tests.test(alike[0]).declared.command))
-      results.push_back(result_of(tests, alike, attempts));
-  for (const auto& [name, attempts] : unknown) results.push_back(join(name, attempts));
+      add_rounds(results, tests, alike, attempts);
+  for (const auto& [name, attempts] : unknown)
+    for (const Attempt& attempt : attempts) results.push_back(round_of(name, attempt));
   return results;
 }
 

@@ -8,7 +8,7 @@
 
 namespace xraykit::meson {
 
-// One entry for each test that started, in the project's order; the rounds of --repeat add up in one folder.
+// One entry for each time that a test started, in the project's order.
 // A launch that is not in `log` has no verdict.
 std::vector<TestRun> gather_results(const TestList& tests, const std::vector<Launch>& launches,
                                     const std::vector<LoggedTest>& log);

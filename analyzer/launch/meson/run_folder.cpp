@@ -37,7 +37,7 @@ fs::path own_run_folder(const fs::path& build_directory) {
 fs::path join_own_run(const fs::path& build_directory) {
   const fs::path run = own_run_folder(build_directory);
   fs::create_directories(run.parent_path());
-  const bool is_first = ::mkdir(run.c_str(), 0700) == 0;
+  const bool is_first = ::mkdir(run.c_str(), static_cast<mode_t>(run_folder_permissions())) == 0;
   if (is_first) forget_old_runs(run.parent_path());
   if (is_first && inherited_watcher().empty()) start_watcher(run / kWatcherFolder, ::getppid());
   return run;

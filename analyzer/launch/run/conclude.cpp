@@ -1,6 +1,7 @@
 #include "launch/run/conclude.h"
 
 #include <cstdio>
+#include <set>
 
 #include "launch/run/hand_over.h"
 #include "launch/watcher/watcher.h"
@@ -14,6 +15,22 @@ namespace fs = std::filesystem;
 void delete_recordings(const FinishedRun& run) {
   std::error_code still_being_written;
   for (const fs::path& folder : run.folders) fs::remove_all(folder, still_being_written);
+}
+
+void note_losses(FinishedRun& run) {
+  std::vector<fs::path> watchers = {inherited_watcher()};
+  for (const fs::path& folder : run.folders) watchers.push_back(folder / kWatcherFolder);
+  std::set<fs::path> losers;
+  for (const fs::path& watcher : watchers)
+    for (fs::path folder : watcher.empty() ? std::vector<fs::path>() : folders_with_losses(watcher))
+      for (folder = folder.lexically_normal(); folder.has_relative_path(); folder = folder.parent_path())
+        losers.insert(folder);
+  for (TestRun& test : run.request.tests)
+    if (losers.contains(test.recordings.lexically_normal()))
+      test.notes.add({"process_lost",
+                      "a process could not make its recording, so its calls are missing; let it write to "
+                      "XRAYKIT_DIR and open one more file",
+                      0, true});
 }
 
 bool report(Reporter reporter, FinishedRun& run) {
@@ -37,8 +54,9 @@ bool report(Reporter reporter, FinishedRun& run) {
 
 bool conclude_run(Reporter reporter, FinishedRun run, const std::function<void(FinishedRun&)>& gather) {
   try {
-    for (const fs::path& folder : run.folders) stop_watcher(folder / kWatcherFolder);
     gather(run);
+    note_losses(run);
+    for (const fs::path& folder : run.folders) stop_watcher(folder / kWatcherFolder);
     return report(reporter, run);
   } catch (const std::exception& error) {
     print_notice(fmt::format("no report was made: {}", error.what()));

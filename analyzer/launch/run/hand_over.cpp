@@ -15,8 +15,8 @@
 namespace xraykit {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, key, text, count, lower_bound)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunnerTiming, test_nanoseconds, runner_pid, timed_out, interrupted,
-                                   ended_at)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunnerTiming, test_nanoseconds, step_nanoseconds, runner_pid, timed_out,
+                                   interrupted, ended_at)
 
 static void to_json(nlohmann::json& json, const Notes& notes) { json = notes.all(); }
 
@@ -24,7 +24,7 @@ static void from_json(const nlohmann::json& json, Notes& notes) {
   for (const nlohmann::json& note : json) notes.add(note.get<Note>());
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestRun, name, status, timing, recordings, notes, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestRun, name, status, retried, timing, recordings, notes, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReportRequest, tests, project_root, build_trace, baseline, fail_on, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FinishedRun, request, folders)
 

@@ -39,7 +39,8 @@ fs::path make_run_folder(const fs::path& build_directory) {
   const fs::path parent = build_directory.empty() ? temporary_directory() : build_directory;
   std::string folder = fs::absolute(parent / "xraykit-run-XXXXXX");
   if (::mkdtemp(folder.data()) == nullptr) throw file_error("make a folder for the recordings in", parent);
-  fs::create_directory(fs::path(folder) / kHandedOver);
+  fs::create_directory(fs::path(folder) / kHandedOver, folder);
+  fs::permissions(folder, run_folder_permissions());
   return folder;
 }
 

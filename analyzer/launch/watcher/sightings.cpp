@@ -33,11 +33,12 @@ bool has_mapped(uint32_t pid, const fs::path& name) {
 Sightings::Recording::Recording(const fs::path& path)
     : file(::open(path.c_str(), O_RDWR | O_CLOEXEC)), name(path.stem()) {}
 
-bool Sightings::Recording::take_sightings() {
+bool Sightings::Recording::take_sightings(Endings& endings) {
   recording::Header header;
   if (::flock(file.get(), LOCK_SH | LOCK_NB) == 0 || !read_at(file, 0, header)) return false;
   if (header.size == 0) return true;  // It is only just starting.
   if (next_block == 0 && !has_mapped(header.pid, name)) return false;
+  if (next_block == 0) endings.watch(header.test_pid);
   next_block = std::max(next_block, header.size);
   for (recording::Block block;
        next_block < header.used && read_at(file, next_block, block) && block.size != 0;
@@ -57,13 +58,13 @@ bool Sightings::Recording::take_sightings() {
   return true;
 }
 
-bool Sightings::take() {
+bool Sightings::take(Endings& endings) {
   std::error_code gone, taken;
   for (const fs::path& link : fs::directory_iterator(arrivals_, gone)) {
     recordings_.emplace_back(link);
     fs::remove(link, taken);
   }
-  recordings_.remove_if([](Recording& recording) { return !recording.take_sightings(); });
+  recordings_.remove_if([&](Recording& recording) { return !recording.take_sightings(endings); });
   return !gone;
 }
 

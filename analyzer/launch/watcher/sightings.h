@@ -5,6 +5,7 @@
 #include <list>
 #include <vector>
 
+#include "launch/watcher/endings.h"
 #include "support/descriptor.h"
 
 namespace xraykit {
@@ -14,14 +15,14 @@ class Sightings {
   explicit Sightings(std::filesystem::path arrivals) : arrivals_(std::move(arrivals)) {}
 
   // One round over all recordings that are being written. False once the folder of arrivals is gone.
-  bool take();
+  bool take(Endings& endings);
 
  private:
   // It is read and written by system calls. Through a mapping, a file that shrinks would kill the watcher.
   struct Recording {
     explicit Recording(const std::filesystem::path& path);
     // False once its process is gone.
-    bool take_sightings();
+    bool take_sightings(Endings& endings);
 
     Descriptor file;
     std::filesystem::path name;

@@ -30,6 +30,9 @@ constexpr uint64_t kBetweenRounds = 20'000'000, kRestAfterRound = 50;
 uint64_t* make_tick_word(const fs::path& folder) {
   std::error_code failure;
   fs::create_directories(folder / names::kArrivals, failure);
+  fs::create_directory(folder / names::kEndings, failure);
+  fs::create_directory(folder / names::kLosses, failure);
+  if (::geteuid() == 0) fs::permissions(folder / names::kLosses, fs::perms{01733}, failure);
   const Descriptor file(
       ::open((folder / names::kTicks).c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0644));
   // Written first, so that a full disk is an error here and not a SIGBUS later.
@@ -64,14 +67,15 @@ bool has_own_processor() {
 
 void watch(const fs::path& folder, uint64_t& word, pid_t owner, uint64_t owner_start) {
   Sightings sightings(folder / names::kArrivals);
+  Endings endings(folder / names::kEndings);
   std::minstd_rand random(static_cast<uint32_t>(monotonic_now()));
   std::uniform_int_distribution gaps(names::kShortestGapNs, names::kUsualLongestGapNs);
   for (uint64_t next_round = monotonic_now() + kBetweenRounds, slowdown = 1;;) {
-    std::this_thread::sleep_for(std::chrono::nanoseconds(gaps(random) * slowdown));
+    endings.sleep_for(std::chrono::nanoseconds(gaps(random) * slowdown));
     ++std::atomic_ref(word);
     const uint64_t now = monotonic_now();
     if (now < next_round) continue;
-    if (start_ticks(owner) != owner_start || !sightings.take()) return;
+    if (start_ticks(owner) != owner_start || !sightings.take(endings)) return;
     slowdown = has_own_processor() ? 1 : names::kSlowdownWhenBusy;
     next_round = now + std::max(kBetweenRounds, (monotonic_now() - now) * kRestAfterRound);
   }
@@ -84,6 +88,22 @@ fs::path inherited_watcher() {
   std::error_code absent;
   return folder != nullptr && fs::exists(fs::path(folder) / names::kTicks, absent) ? folder : "";
 }
+
+std::optional<int> wait_status_of(const fs::path& folder, uint32_t pid) {
+  int status = 0;
+  if (std::ifstream(folder / names::kEndings / std::to_string(pid)) >> status) return status;
+  return std::nullopt;
+}
+
+std::vector<fs::path> folders_with_losses(const fs::path& folder) {
+  std::vector<fs::path> folders;
+  std::error_code absent;
+  for (const fs::path& link : fs::directory_iterator(folder / names::kLosses, absent))
+    folders.push_back(fs::read_symlink(link, absent));
+  return folders;
+}
+
+fs::perms run_folder_permissions() { return fs::perms{::geteuid() == 0 ? 0711U : 0700U}; }
 
 // Moved first, so that neither the watcher nor a late process changes it while it is being removed.
 void stop_watcher(const fs::path& folder) {

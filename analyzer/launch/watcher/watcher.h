@@ -7,7 +7,10 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <vector>
 
 namespace xraykit {
 
@@ -20,6 +23,15 @@ std::filesystem::path inherited_watcher();
 // Makes `folder` and returns once the watcher is ready. It is no child of the caller's and shares no file
 // with it. It ends when the folder is removed, or when `owner` ends, and then it removes the folder.
 void start_watcher(const std::filesystem::path& folder, pid_t owner);
+
+// How the first process of a test ended, if the watcher in `folder` saw that.
+std::optional<int> wait_status_of(const std::filesystem::path& folder, uint32_t pid);
+
+// The XRAYKIT_DIR of each process that could not make its recording.
+std::vector<std::filesystem::path> folders_with_losses(const std::filesystem::path& folder);
+
+// Private, except that a test of root's which becomes another user can still tell the watcher of its loss.
+std::filesystem::perms run_folder_permissions();
 
 // Does nothing if there is no such folder.
 void stop_watcher(const std::filesystem::path& folder);

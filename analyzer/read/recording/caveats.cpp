@@ -61,10 +61,11 @@ void add_flag_notes(const Header& header, Notes& notes) {
   const auto note_if = [&](uint32_t flag, const Note& note) {
     if ((header.flags & flag) != 0) notes.add(note);
   };
-  note_if(Header::kPatchFailed, {"patch_failed",
-                                 "the system refused to make the program's code writable, so its calls are "
-                                 "missing; allow that, or build with GCC",
-                                 0, true});
+  note_if(Header::kPatchFailed,
+          {"patch_failed",
+           "some of the program's code could not be patched, so its calls are missing: the system "
+           "refused to make it writable, or it lies in a second segment; build with GCC",
+           0, true});
   note_if(Header::kFilterFailed,
           {"filter_failed",
            "the name filter was not applied, as the analyzer could not be run; set XRAYKIT_ANALYZER"});
@@ -79,9 +80,15 @@ void add_flag_notes(const Header& header, Notes& notes) {
            "the recording had no room for some threads' deepest calls, which are counted but "
            "missing from stacks and have their callers' time; raise max_size in XRAYKIT_OPTIONS"});
   note_if(Header::kChildLost, {"child_lost",
-                               "a forked child could not make its recording, so its calls are missing; "
+                               "a child could not make its recording, so its calls are missing; "
                                "let it write to XRAYKIT_DIR and open one more file",
                                0, true});
+  note_if(
+      Header::kModuleLost,
+      {"module_lost",
+       "the program loaded more than 4,096 different instrumented libraries, or ran out of memory, so the "
+       "calls of some are missing",
+       0, true});
   note_if(Header::kTakenOver,
           {"taken_over", "the program drove the XRay interface itself, which ended this recording", 0, true});
 }
@@ -111,6 +118,9 @@ void add_caveats(const Contents& contents, Profile& profile) {
     notes.add({"cut_short", "the recording was cut short, and has counts but little else from then on, as " +
                                 why_room_ran_out(header)});
   add_flag_notes(header, notes);
+  if (contents.has_unknown_counters)
+    notes.add(
+        {"cut_off", "a recording has counts of functions that it does not name; they are left out", 0, true});
   if (profile.threads.empty() || totals.calls + totals.spans == 0)
     if (!notes.counts_are_lower_bounds()) notes.add(why_empty(contents));
   count(totals.folded, {"folded_calls",

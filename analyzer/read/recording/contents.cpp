@@ -66,8 +66,11 @@ class BlockReader {
       (lane != contents_.lanes.end() ? lane->second.tallies : contents_.shared_tallies)
           .push_back(std::move(*tally));
     }
-    for (auto& [offset, lane] : contents_.lanes)
+    for (auto& [offset, lane] : contents_.lanes) {
+      for (const auto& [index, calls] : counters_[offset])
+        contents_.has_unknown_counters |= !contents_.counted.contains(index);
       add_last_tally(lane.tallies, std::move(counters_[offset]), lane.lane.test_case);
+    }
     CallsByIndex shared;
     for (const auto& [index, function] : contents_.counted) shared[index] = function.shared_calls;
     add_last_tally(contents_.shared_tallies, std::move(shared), contents_.header.test_case);

@@ -51,6 +51,7 @@ struct Contents {
   std::vector<Tally> shared_tallies;            // Of the calls of threads that had no counters.
   std::optional<v1::Header> v1_header;
   bool cut_off = false;
+  bool has_unknown_counters = false;
 };
 
 // `bytes` may be changing. Throws, naming `source`, if they are no recording that can be read.

@@ -18,16 +18,19 @@ std::vector<uint64_t> distinct_sites(const Contents& contents) {
   return sites;
 }
 
-std::vector<FunctionRef> name_in_module(const TextContents& module, std::span<const uint64_t> sites,
+ModuleId module_in(const std::string& text, const Process& process) {
+  const size_t space = std::min(text.find(' '), text.size());
+  return module_as_run(text.substr(std::min(space + 1, text.size())), text.substr(0, space),
+                       process.unix_start_ns + (process.end - process.start));
+}
+
+std::vector<FunctionRef> name_in_module(const ModuleId& module, std::span<const uint64_t> sites,
                                         bool at_start, Symbolizer& symbolizer, Notes& notes) {
   std::vector<uint64_t> addresses;
   addresses.reserve(sites.size());
   // A hook's return address is past the function's end if nothing follows that call.
   for (const uint64_t site : sites) addresses.push_back(Site::address(site) - (at_start ? 0 : 1));
-  const size_t space = std::min(module.text.find(' '), module.text.size());
-  return symbolizer.resolve(
-      {module.text.substr(std::min(space + 1, module.text.size())), module.text.substr(0, space)}, addresses,
-      notes);
+  return symbolizer.resolve(module, addresses, notes);
 }
 
 }  // namespace
@@ -43,9 +46,11 @@ SiteNames name_sites(const Contents& contents, Symbolizer& symbolizer, Profile& 
     } else if (text.kind == Block::Kind::kModule && text.owner < Site::kTransparent) {
       const std::span own(std::ranges::lower_bound(sites, Site::pack(text.owner, 0)),
                           std::ranges::lower_bound(sites, Site::pack(text.owner + 1, 0)));
+      const ModuleId module = module_in(text.text, profile.processes.front());
+      profile.modules.add(module.path.filename(), symbolizer.build_of(module));
       if (own.empty() || names.contains(own.front())) continue;
       const std::vector<FunctionRef> functions = name_in_module(
-          text, own, (contents.header.flags & Header::kPortableHooks) != 0, symbolizer, profile.notes);
+          module, own, (contents.header.flags & Header::kPortableHooks) != 0, symbolizer, profile.notes);
       for (size_t i = 0; i < own.size(); ++i) names[own[i]] = profile.functions.intern(functions[i]);
     }
   }

@@ -118,7 +118,10 @@ std::filesystem::path companion_path(std::filesystem::path log) {
 Companion read_companion_of(const std::filesystem::path& log) {
   const std::filesystem::path path = companion_path(log);
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return {};
-  return parse_companion(MappedFile(path).bytes(), printable(path.native()));
+  Companion companion = parse_companion(MappedFile(path).bytes(), printable(path.native()));
+  for (auto& [object, module] : companion.modules)
+    module = module_as_run(module.path, module.build_id, unix_write_time(path));
+  return companion;
 }
 
 }  // namespace xraykit

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <map>
 #include <set>
 
 #include "model/profile_sum.h"
 #include "model/readable_name.h"
+#include "report/diff/same_build.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -21,7 +23,7 @@ class Side {
  public:
   Side(const ReportFolder& report, std::string_view label) : report_(report), label_(label) {
     for (const Test& test : tests())
-      if (test.status == TestStatus::kFailed || test.timed_out) failed_.insert(test.name);
+      if (test.status == TestStatus::kFailed || test.timed_out) failed_.emplace(test.name, test.round);
   }
 
   const std::vector<Test>& tests() const { return report_.index().tests; }
@@ -33,7 +35,8 @@ class Side {
   std::string excuse(size_t index) const {
     const Test& test = tests()[index];
     if (test.status == TestStatus::kFailed || test.timed_out) return in_report("failed");
-    if (!test.case_of.empty() && failed_.contains(test.case_of)) return in_report("its binary failed");
+    if (!test.case_of.empty() && failed_.contains({test.case_of, test.round}))
+      return in_report("its binary failed");
     return test.status == TestStatus::kSkipped ? in_report("skipped") : "";
   }
 
@@ -44,7 +47,7 @@ class Side {
         throw Error(
             "cannot compare: the counts of test '{}' in the {} report are only lower bounds ({}); record "
             "both runs in full",
-            printable(stored.test.name), label_, note.message());
+            printable(stored.test.label()), label_, note.message());
     add_up_calls(stored.test, stored.profile);
     return stored;
   }
@@ -54,53 +57,50 @@ class Side {
  private:
   const ReportFolder& report_;
   std::string_view label_;
-  std::set<std::string_view> failed_;
+  std::set<std::pair<std::string_view, uint32_t>> failed_;  // With the round.
 };
 
 using TestPair = std::array<size_t, 2>;
 
+// The rounds of a test that say something are paired in order, so a retry is compared with a first try that
+// passed, and a first round, which may fill caches, with a first round.
 std::vector<TestPair> pair_tests(const Side& before, const Side& after,
                                  std::vector<UncomparedTest>& uncompared) {
-  std::multimap<std::string_view, size_t> unpaired;  // Tests of one name pair up in order.
-  for (size_t index = 0; index < before.tests().size(); ++index)
-    unpaired.emplace(before.tests()[index].name, index);
+  std::map<std::string_view, std::deque<size_t>> unpaired;
+  std::map<std::string_view, std::string> old_excuses;
+  for (size_t index = 0; index < before.tests().size(); ++index) {
+    std::deque<size_t>& rounds = unpaired[before.tests()[index].name];
+    if (const std::string excuse = before.excuse(index); excuse.empty())
+      rounds.push_back(index);
+    else
+      old_excuses[before.tests()[index].name] = excuse;
+  }
   std::vector<TestPair> pairs;
+  std::set<std::string_view> in_both, paired;
   for (size_t index = 0; index < after.tests().size(); ++index) {
-    const std::string& name = after.tests()[index].name;
-    const auto old = unpaired.lower_bound(name);
-    if (old == unpaired.end() || old->first != name) {
-      uncompared.push_back({name, after.in_report("only")});
+    const Test& test = after.tests()[index];
+    const auto old = unpaired.find(test.name);
+    std::string excuse = old == unpaired.end() ? after.in_report("only") : after.excuse(index);
+    if (old != unpaired.end()) in_both.insert(test.name);
+    if (excuse.empty() && old->second.empty())
+      excuse = paired.contains(test.name) ? after.in_report("only") : old_excuses[test.name];
+    if (!excuse.empty()) {
+      uncompared.push_back({test.label(), excuse});
       continue;
     }
-    const std::string excuse = after.excuse(index).empty() ? before.excuse(old->second) : after.excuse(index);
-    if (excuse.empty())
-      pairs.push_back({old->second, index});
-    else
-      uncompared.push_back({name, excuse});
-    unpaired.erase(old);
+    pairs.push_back({old->second.front(), index});
+    paired.insert(test.name);
+    old->second.pop_front();
   }
-  if (unpaired.size() == before.tests().size())
+  if (in_both.empty())
     throw Error("cannot compare: the reports have no test in common; compare two runs of the same tests");
-  for (const auto& [name, index] : unpaired)
-    uncompared.push_back({std::string(name), before.in_report("only")});
+  for (const auto& [name, rounds] : unpaired) {
+    if (!in_both.contains(name)) uncompared.push_back({std::string(name), before.in_report("only")});
+    if (!paired.contains(name)) continue;
+    for (const size_t index : rounds)
+      uncompared.push_back({before.tests()[index].label(), before.in_report("only")});
+  }
   return pairs;
-}
-
-std::set<std::string> instrumentation_of(const Profile& profile) {
-  std::set<std::string> kinds;
-  for (const Process& process : profile.processes)
-    if (!process.instrumentation.empty()) kinds.insert(printable(process.instrumentation));
-  return kinds;
-}
-
-void require_same_instrumentation(const TestProfile& before, const TestProfile& after) {
-  const auto old_kinds = instrumentation_of(before.profile), new_kinds = instrumentation_of(after.profile);
-  if (std::ranges::includes(old_kinds, new_kinds) || std::ranges::includes(new_kinds, old_kinds)) return;
-  throw Error(
-      "cannot compare: test '{}' has different instrumentation, '{}' and then '{}'; make both reports with "
-      "one "
-      "compiler and the same options",
-      printable(after.test.name), fmt::join(old_kinds, ", "), fmt::join(new_kinds, ", "));
 }
 
 template <typename Row>
@@ -119,8 +119,8 @@ struct PairResult {
 };
 
 PairResult compare_pair(const TestProfile& before, const TestProfile& after, const Gate& gate) {
-  require_same_instrumentation(before, after);
-  TestChange change = {.name = after.test.name};
+  require_same_build(before, after);
+  TestChange change = {.name = after.test.label()};
   const auto functions = worst_first(compare_functions(before.profile, after.profile, false), gate.floor);
   for (const FunctionChange& function : functions) change.add(function);
   if (const double weight = change.weight(gate.floor); weight != 0 && !functions.empty()) {
@@ -150,7 +150,7 @@ Comparison compare_reports(const ReportFolder& old_report, const ReportFolder& n
   parallel_in_order(pairs.size(), [&](size_t pair) -> std::function<void()> {
     TestProfile before = old_side.read(pairs[pair][0]), after = new_side.read(pairs[pair][1]);
     if (!before.test.has_trace() || !after.test.has_trace()) {
-      const UncomparedTest untraced = {after.test.name,
+      const UncomparedTest untraced = {after.test.label(),
                                        (after.test.has_trace() ? old_side : new_side).in_report("no trace")};
       return [&, untraced] { comparison.uncompared.push_back(untraced); };
     }
@@ -168,9 +168,8 @@ Comparison compare_reports(const ReportFolder& old_report, const ReportFolder& n
         "cannot compare: no test in common has a trace in both reports; build both with SANITIZER=xray");
   if (comparison.tests.empty() && gate.is_set())
     throw Error(
-        "cannot compare: the gate has no test to check, since none passed in both reports ('{}': {}); gate "
-        "two "
-        "runs in which some test passes",
+        "cannot compare: the gate has no test to check, since none passed in both reports ('{}': {}); "
+        "gate two runs in which some test passes",
         printable(comparison.uncompared.front().name), comparison.uncompared.front().reason);
 
   comparison.before = std::move(old_side.sum).finish();

@@ -18,25 +18,28 @@ constexpr size_t kEmbeddedBytes = size_t{3} << 20;
 
 }  // namespace
 
-void Page::add_test(const Test& test, const Profile& profile, std::span<const FunctionId> run_functions) {
+Page::Part Page::prepare(const Test& test, const Profile& profile,
+                         std::span<const FunctionId> run_functions) {
+  if (!test.has_trace()) return {};
+  Part part = {.folded = {.functions = profile.functions,
+                          .processes = profile.processes,
+                          .threads = profile.threads,
+                          .measures_cpu = profile.measures_cpu},
+               .rows = account_functions(profile)};
+  fold_library(part.folded, library_flags(profile.functions, run_functions));
+  part.script = delivery_script(test.directory,
+                                scope_json({profile, part.rows, run_functions},
+                                           {part.folded, account_functions(part.folded), run_functions}));
+  return part;
+}
+
+void Page::add_test(const Test& test, const Part& part, std::span<const FunctionId> run_functions) {
   if (!test.has_trace()) return;
-  Profile folded{.functions = profile.functions,
-                 .processes = profile.processes,
-                 .threads = profile.threads,
-                 .measures_cpu = profile.measures_cpu};
-  fold_library(folded, library_flags(profile.functions, run_functions));
-  const std::vector<FunctionAccount> rows = account_functions(profile);
-  const std::string script = delivery_script(
-      test.directory,
-      scope_json({profile, rows, run_functions}, {folded, account_functions(folded), run_functions}));
-  {
-    const std::lock_guard lock(mutex_);
-    folded_sum_.add(folded);
-    reach_.add(test.directory, rows, run_functions);
-    if (embed_if_room(test, script)) return;
-  }
+  folded_sum_.add(part.folded);
+  reach_.add(test.directory, part.rows, run_functions);
+  if (embed_if_room(test, part.script)) return;
   Output out(report_ / test.directory / formats::report::kPageScript, Output::Placement::kDirect);
-  out.write(script);
+  out.write(part.script);
   out.commit();
 }
 
@@ -59,7 +62,7 @@ Profile Page::finish(const Run& run) && {
 
 std::vector<bool> Page::library_flags(const FunctionTable& functions,
                                       std::span<const FunctionId> run_functions) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(library_mutex_);
   std::vector<bool> flags(functions.size());
   for (FunctionId id = 0; id < flags.size(); ++id) {
     if (run_functions[id] >= library_.size()) library_.resize(run_functions[id] + 1);

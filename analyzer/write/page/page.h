@@ -17,9 +17,18 @@ class Page {
  public:
   explicit Page(std::filesystem::path report) : report_(std::move(report)) {}
 
-  // Call it once for each test, after describe_test() and once its directory exists. Function i of the
-  // profile is run_functions[i] in the run. Several threads may call it at once.
-  void add_test(const Test& test, const Profile& profile, std::span<const FunctionId> run_functions);
+  // A test's share of the page.
+  struct Part {
+    Profile folded;
+    std::vector<FunctionAccount> rows;
+    std::string script;
+  };
+
+  // Call it after describe_test(). Function i of the profile is run_functions[i] in the run. Several threads
+  // may call it at once.
+  Part prepare(const Test& test, const Profile& profile, std::span<const FunctionId> run_functions);
+  // For each test in turn, once its directory exists.
+  void add_test(const Test& test, const Part& part, std::span<const FunctionId> run_functions);
 
   // Returns the run's profile with libraries folded, for the summary to rank as the page does.
   Profile finish(const Run& run) &&;
@@ -29,7 +38,7 @@ class Page {
   bool embed_if_room(const Test& test, std::string_view script);
 
   std::filesystem::path report_;
-  std::mutex mutex_;
+  std::mutex library_mutex_;
   std::vector<std::optional<bool>> library_;  // By the run's function.
   // Folding the run's sum would come too late, as its tree is bounded and loses the paths that folding needs.
   ProfileSum folded_sum_;

@@ -85,11 +85,8 @@ Figures figures_of(const Profile& profile) {
 ReportResult write_report(const ReportRequest& request, std::vector<TestProfile> tests) {
   ReportWriter writer(request, {});
   FolderNames folders;
-  for (size_t index = 0; index < tests.size(); ++index) {
-    auto& [test, profile] = tests[index];
-    test.directory = test_directory(folders.claim(test.name));
-    writer.add({index, 0}, std::move(test), std::move(profile), tests.size());
-  }
+  for (auto& [test, profile] : tests) test.directory = test_directory(folders.claim(test.name));
+  writer.add_tests(tests.size(), [&](size_t index) { return std::vector{tests[index]}; });
   return std::move(writer).finish({}, std::nullopt);
 }
 

@@ -113,24 +113,30 @@ TEST_CASE("a summary cannot point outside its report") {
   }
 }
 
-TEST_CASE("merge adds up a test that ran in two shards, and a shard named twice counts once") {
+TEST_CASE("merge adds up the shards of a test, keeps its repeats apart, and counts a report once") {
   const Scratch scratch;
-  const auto test = [](const char* name, TestStatus status, uint64_t calls) {
+  const auto test = [](const char* name, TestStatus status, const char* function, uint64_t calls) {
     return TestProfile{{.name = name, .status = status},
-                       calls != 0 ? profile_of({{"work", calls, 100}}) : Profile{}};
+                       calls != 0 ? profile_of({{"main", 1, 100}, {function, calls, 100}}) : Profile{}};
   };
   write_report({.output = scratch / "1"},
-               {test("both", TestStatus::kPassed, 1), test("second", TestStatus::kSkipped, 0)});
-  write_report({.output = scratch / "2"},
-               {test("both", TestStatus::kFailed, 10), test("second", TestStatus::kPassed, 100)});
+               {test("sharded", TestStatus::kPassed, "first_case", 1),
+                test("again", TestStatus::kFailed, "work", 2), test("once", TestStatus::kSkipped, "", 0)});
+  write_report({.output = scratch / "2"}, {test("sharded", TestStatus::kFailed, "second_case", 10),
+                                           test("again", TestStatus::kPassed, "work", 20),
+                                           test("once", TestStatus::kPassed, "work", 100)});
   const std::string summary =
       merge_reports(std::array{scratch / "1", scratch / "2", scratch / "1/."}, {.output = scratch / "all"})
           .summary;
   const ReportFolder merged(scratch / "all");
-  REQUIRE(merged.index().tests.size() == 2);
-  CHECK(merged.index().tests[0].status == TestStatus::kFailed);
-  CHECK(merged.index().tests[1].status == TestStatus::kPassed);
-  CHECK(figures_of(merged.read_test(0).profile).at("work")[0] == 11);
-  CHECK(figures_of(read_report_profile(scratch / "all")).at("work")[0] == 111);
+  std::vector<std::string> verdicts;
+  for (const Test& one : merged.index().tests)
+    verdicts.push_back(one.label() + " " + std::string(status_name(one.status)));
+  CHECK(verdicts == std::vector<std::string>{"sharded failed", "again (round 1) failed",
+                                             "again (round 2) passed", "once passed"});
+  CHECK(figures_of(merged.read_test(0).profile).at("main")[0] == 2);
+  CHECK(figures_of(merged.read_test(2).profile).at("work")[0] == 20);
+  CHECK(figures_of(read_report_profile(scratch / "all")).at("work")[0] == 122);
+  CHECK(summary.starts_with("xraykit: 3 tests (2 failed)"));
   CHECK(summary.find("counts once") != std::string::npos);
 }

@@ -27,8 +27,7 @@ TestProfile killed_in(const char* name, TestStatus status, const char* function)
 
 std::string summary_of(const std::vector<TestProfile>& tests, const ViewOptions& view = {}) {
   RunBuilder builder;
-  for (size_t index = 0; index < tests.size(); ++index)
-    builder.add({index, 0}, tests[index].test, tests[index].profile);
+  for (const auto& [test, profile] : tests) builder.add(test, profile);
   const Run run = std::move(builder).finish({}, std::nullopt);
   Profile folded = run.profile;
   fold_library(folded);

@@ -26,8 +26,12 @@ function verdictFigure(title, tests) {
 }
 
 function runFigures(view) {
-  const tests = run.tests.filter((test) => !test.case_of);
-  const cases = run.tests.filter((test) => test.case_of);
+  // A test counts once, by the worst of the rounds that its runner went by.
+  const decisive = d3
+    .groups(run.tests, (test) => test.ownName)
+    .map(([, rounds]) => d3.greatest(rounds, (test) => (test.retried ? -2 : severity(test))));
+  const tests = decisive.filter((test) => !test.case_of);
+  const cases = decisive.filter((test) => test.case_of);
   const untraced = tests.filter((test) => !test.processes.length && test.status !== "skipped").length;
   const time = formatDuration(d3.sum(run.tests, (test) => test.duration_ns));
   return figures([
@@ -61,7 +65,7 @@ function testOverview(view, test) {
     h(
       "section.card",
       figures([
-        ["Time", formatDuration(test.duration_ns), test.case_of && `a case of ${test.case_of}`],
+        ["Time", formatEstimate(test.duration_ns, test.isRough), test.case_of && `a case of ${test.case_of}`],
         ["Processes", formatCount(test.processes.length), view && plural(view.threads.length, "thread")],
         ...(test.traced ? tracingFigures([test], view) : []),
       ]),

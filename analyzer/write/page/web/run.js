@@ -5,7 +5,13 @@ class Run {
   #librariesGrouped = null;
 
   constructor(data) {
-    this.tests = data.tests.map(({summary, ...rest}) => ({...summary, ...rest}));
+    this.tests = data.tests.map(({summary, ...rest}) => ({
+      ...summary,
+      ...rest,
+      ownName: summary.name,
+      name: summary.round ? `${summary.name} (round ${summary.round})` : summary.name,
+      isRough: summary.duration_ns < 100 * (summary.duration_step_ns ?? 0),
+    }));
     this.functions = data.functions.map(([name, short, group, file, line, kind], id) => ({
       id,
       name,

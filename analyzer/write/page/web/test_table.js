@@ -40,7 +40,7 @@ function testColumns() {
       title: "Time",
       explanation: "Wall time",
       key: (test) => test.duration_ns,
-      cell: (test) => timeWithShare(test.duration_ns, slowest),
+      cell: (test) => timeWithShare(test.duration_ns, slowest, test.isRough),
     },
     cpu: timeColumn("CPU", "cpu_ns", "Time on a processor, over all threads, less the tracer's"),
     wait: timeColumn("Wait", "wait_ns", "Time that the test was held up, asleep or blocked"),

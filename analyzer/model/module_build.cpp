@@ -1,0 +1,31 @@
+#include "model/module_build.h"
+
+#include <algorithm>
+
+namespace xraykit {
+namespace {
+
+void take_in(ModuleBuild& whole, const ModuleBuild& part) {
+  for (const std::string& way : part.ways)
+    if (std::ranges::count(whole.ways, way) == 0) whole.ways.push_back(way);
+  whole.left_out.insert(part.left_out.begin(), part.left_out.end());
+}
+
+}  // namespace
+
+void ModuleBuilds::add(const std::string& name, const ModuleBuild& build) {
+  if (!build.ways.empty() || !build.left_out.empty()) take_in(builds_[name], build);
+}
+
+ModuleBuilds& ModuleBuilds::operator+=(const ModuleBuilds& other) {
+  for (const auto& [name, build] : other.builds_) add(name, build);
+  return *this;
+}
+
+ModuleBuild ModuleBuilds::together() const {
+  ModuleBuild whole;
+  for (const auto& [name, build] : builds_) take_in(whole, build);
+  return whole;
+}
+
+}  // namespace xraykit
