@@ -3,7 +3,6 @@ list(FILTER library_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(xraykit_analyzer STATIC ${library_sources})
 xraykit_compile_by_folder(xraykit_analyzer)
 target_include_directories(xraykit_analyzer PUBLIC . "${PROJECT_SOURCE_DIR}")
-target_include_directories(xraykit_analyzer SYSTEM PRIVATE "${PROTOZERO}")
 target_link_libraries(xraykit_analyzer PUBLIC
   Threads::Threads fmt::fmt nlohmann_json::nlohmann_json simdjson::simdjson tsl::robin_map PkgConfig::SYSTEM "${IBERTY}")
 include(write/page/embed.cmake)
@@ -16,8 +15,8 @@ set_target_properties(xraykit PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BIN
 install(TARGETS xraykit DESTINATION bin)
 
 add_executable(xraykit-wrap
-  launch/meson/wrapper/main.cpp launch/meson/invocation.cpp launch/meson/run_folder.cpp launch/process.cpp
-  launch/watcher/endings.cpp launch/watcher/sightings.cpp launch/watcher/watcher.cpp)
+  launch/meson/wrapper/main.cpp launch/meson/end_of_run.cpp launch/meson/invocation.cpp launch/meson/run_folder.cpp
+  launch/process.cpp  launch/watcher/endings.cpp launch/watcher/sightings.cpp launch/watcher/watcher.cpp)
 target_include_directories(xraykit-wrap PRIVATE . "${PROJECT_SOURCE_DIR}")
 set_target_properties(xraykit-wrap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/xraykit")
 add_dependencies(xraykit xraykit-wrap)

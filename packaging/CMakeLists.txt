@@ -28,7 +28,10 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION share/doc/xraykit OP
 # The .tar.gz carries its libraries in lib/xraykit. An RPATH, unlike a RUNPATH, also serves their own dependencies.
 set_target_properties(xraykit PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib/xraykit" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-target_link_options(xraykit PRIVATE LINKER:--disable-new-dtags)
+set_target_properties(xraykit-wrap PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+foreach(program xraykit xraykit-wrap)
+  target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
+endforeach()
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_NAME xraykit)
@@ -40,6 +43,11 @@ set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_SOURCE_DIR}/BundleLibraries.cmake")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Headers and archives that are compiled in, whose licences go along too.
-set(CPACK_XRAYKIT_COMPILED_IN
-  libiberty-dev libprotozero-dev nlohmann-json3-dev robin-map-dev node-d3-array node-d3-zoom)
+if(EXISTS "$ENV{CONDA_PREFIX}/conda-meta")
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_XRAYKIT_CONDA_PREFIX "$ENV{CONDA_PREFIX}")
+  set(CPACK_XRAYKIT_COMPILED_IN gcc_impl_linux nlohmann_json tsl_robin_map d3)
+else()
+  set(CPACK_XRAYKIT_COMPILED_IN libiberty-dev nlohmann-json3-dev robin-map-dev node-d3-array node-d3-zoom)
+endif()
 include(CPack)

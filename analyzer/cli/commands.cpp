@@ -18,7 +18,9 @@ Command merge_command();
 Command cc_command();
 Command run_command();
 Command after_ctest_command();
+Command adjust_command();
 Command before_ctest_command();
+Command meson_await_command();
 Command meson_report_command();
 Command describe_command();
 Command stage_runtime_command();
@@ -48,7 +50,9 @@ const std::vector<Command>& all_commands() {
 
       // Run by our own hooks.
       filter_functions_command(),
+      adjust_command(),
       before_ctest_command(),
+      meson_await_command(),
       after_ctest_command(),
       meson_report_command(),
       describe_command(),

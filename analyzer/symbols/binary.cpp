@@ -64,6 +64,10 @@ SourceLocation Binary::locate(const Symbol& symbol) {
   return lines_->function_at(symbol.begin);
 }
 
+std::string Binary::source_name_at(uint64_t address) {
+  return lines_->name_at(original_of(*symbols_->find(address)).begin);
+}
+
 ModuleBuild Binary::build() {
   if (!file_) return {};
   if (!lines_) lines_.emplace(*file_);

@@ -19,6 +19,8 @@ class Binary {
 
   // The source function whose code holds `address`: all but its `name`, and `file` as it was compiled.
   std::optional<Function> describe(uint64_t address);
+  // For one that describe() has found, and whose symbol cannot be demangled. Empty without DWARF.
+  std::string source_name_at(uint64_t address);
   ModuleBuild build();
 
  private:

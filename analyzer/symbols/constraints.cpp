@@ -69,6 +69,7 @@ class Respeller {
     std::vector<size_t> starts;
     for (size_t at = 0; at < text_.size(); at = next_token(text_, at)) {
       if (text_.compare(at, 2, "TL") == 0) flatten_parameter(at);
+      if (text_.compare(at, 2, "NH") == 0) text_.erase(at + 1, 1);  // Its first parameter is `this`.
       if (text_[at] == 'Q' || (text_[at] == 'T' && is_one_of(text_, at + 1, "nkytp"))) starts.push_back(at);
     }
     // From the right, so that what lies inside a part is readable by the time its end is sought.

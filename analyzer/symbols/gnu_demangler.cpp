@@ -2,12 +2,14 @@
 
 #include <stdexcept>
 
-#define HAVE_DECL_BASENAME 1  // Or the header declares its own.
-#include <libiberty/demangle.h>
+// From libiberty's demangle.h, which only some distributions install.
+extern "C" int cplus_demangle_v3_callback(const char* symbol, int options,
+                                          void (*take)(const char*, size_t, void*), void* data);
 
 namespace xraykit {
 namespace {
 
+constexpr int kWithParameters = 1 << 0, kNoRecursionLimit = 1 << 18;
 constexpr size_t kLongestSymbol = size_t{16} << 10;  // The parser takes stack for each character.
 constexpr size_t kLongestName = size_t{1} << 20;     // Back-references can double a name at every step.
 
@@ -21,7 +23,7 @@ void append(const char* part, size_t size, void* to) {
 
 std::optional<std::string> gnu_demangle(const std::string& symbol, Demangled part) {
   if (symbol.size() > kLongestSymbol) return std::nullopt;
-  const int options = DMGL_NO_RECURSE_LIMIT | (part == Demangled::kWhole ? DMGL_PARAMS : 0);
+  const int options = kNoRecursionLimit | (part == Demangled::kWhole ? kWithParameters : 0);
   try {
     std::string name;
     if (cplus_demangle_v3_callback(symbol.c_str(), options, append, &name) == 0) return std::nullopt;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "symbols/source_name.h"
+
 namespace xraykit {
 namespace {
 
@@ -84,7 +86,12 @@ LineTable::LineTable(const ElfFile& file)
   std::ranges::stable_sort(ranges_, {}, &Range::begin);
 }
 
-SourceLocation LineTable::declaration_at(Dwarf_Die& unit, uint64_t begin) {
+Dwarf_Die* LineTable::unit_at(uint64_t address) {
+  const auto after = std::ranges::upper_bound(ranges_, address, {}, &Range::begin);
+  return after == ranges_.begin() || std::prev(after)->end <= address ? nullptr : &std::prev(after)->unit;
+}
+
+Dwarf_Die* LineTable::entry_at(Dwarf_Die& unit, uint64_t begin) {
   const auto [entry, added] = functions_.try_emplace(unit.cu);
   if (added) {
     Dwarf_Die split{};  // The part that is in a .dwo file, if any.
@@ -92,9 +99,20 @@ SourceLocation LineTable::declaration_at(Dwarf_Die& unit, uint64_t begin) {
     dwarf_getfuncs(split.addr ? &split : &unit, index_function, &entry->second, 0);
   }
   const auto function = entry->second.find(begin);
+  return function != entry->second.end() ? &function->second : nullptr;
+}
+
+SourceLocation LineTable::declaration_at(Dwarf_Die& unit, uint64_t begin) {
+  Dwarf_Die* function = entry_at(unit, begin);
   int line = 0;
-  if (function == entry->second.end() || dwarf_decl_line(&function->second, &line) != 0) return {};
-  return location_in(unit, declaring_file(function->second), line, 0);
+  if (function == nullptr || dwarf_decl_line(function, &line) != 0) return {};
+  return location_in(unit, declaring_file(*function), line, 0);
+}
+
+std::string LineTable::name_at(uint64_t begin) {
+  Dwarf_Die* unit = unit_at(begin);
+  const Dwarf_Die* function = unit != nullptr ? entry_at(*unit, begin) : nullptr;
+  return function != nullptr ? source_name(*function) : "";
 }
 
 std::vector<CompileUnit> LineTable::units() const {
@@ -112,9 +130,8 @@ std::vector<CompileUnit> LineTable::units() const {
 }
 
 SourceLocation LineTable::function_at(uint64_t begin) {
-  const auto after = std::ranges::upper_bound(ranges_, begin, {}, &Range::begin);
-  if (after == ranges_.begin() || std::prev(after)->end <= begin) return {};
-  Dwarf_Die& unit = std::prev(after)->unit;
+  if (unit_at(begin) == nullptr) return {};
+  Dwarf_Die& unit = *unit_at(begin);
   Dwarf_Line* row = opening_row(unit, begin);
   int line = 0, column = 0;
   dwarf_lineno(row, &line);

@@ -27,6 +27,8 @@ class LineTable {
 
   // Where the function that starts at `begin` is defined, whatever is inlined at its start.
   SourceLocation function_at(uint64_t begin);
+  // That function as its source names it, or nothing.
+  std::string name_at(uint64_t begin);
   std::vector<CompileUnit> units() const;
 
  private:
@@ -36,6 +38,8 @@ class LineTable {
     Dwarf_Die unit;
   };
 
+  Dwarf_Die* unit_at(uint64_t address);
+  Dwarf_Die* entry_at(Dwarf_Die& unit, uint64_t begin);
   SourceLocation declaration_at(Dwarf_Die& unit, uint64_t begin);
 
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;

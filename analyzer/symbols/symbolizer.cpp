@@ -50,7 +50,7 @@ struct Symbolizer::Modules {
   }
 
   // Test binaries have most functions in common; each is demangled and stored once.
-  FunctionRef share(Function function) {
+  FunctionRef share(Function function, Binary& binary, uint64_t address) {
     const std::lock_guard lock(mutex);
     function.file = paths.shorten(function.file);
     const auto [first, last] = functions.equal_range(function.symbol);
@@ -58,6 +58,10 @@ struct Symbolizer::Modules {
     for (auto known = first; known != last; ++known)
       if (place(*known->second) == place(function)) return known->second;
     function.name = demangle(function.symbol);
+    // Compilers extend the mangling faster than demanglers follow.
+    if (function.name.starts_with("_Z") && !is_unnamed(function))
+      if (const std::string name = binary.source_name_at(address); !name.empty())
+        function.name = name + "(...)";
     const auto shared = std::make_shared<const Function>(std::move(function));
     return functions.emplace(shared->symbol, shared)->second;
   }
@@ -90,7 +94,7 @@ std::vector<FunctionRef> Symbolizer::resolve(const ModuleId& id, std::span<const
         found = {.symbol = fmt::format("{}{}{:x}", id.path.filename().native(), kOffsetMark, address),
                  .file = id.path,
                  .local = true};
-      known = modules_->share(std::move(*found));
+      known = modules_->share(std::move(*found), *binary, address);
     }
     functions.push_back(known);
   }

@@ -1,13 +1,12 @@
 #include "write/perfetto.h"
 
-#include <protozero/pbf_writer.hpp>
-
+#include "support/protobuf.h"
 #include "support/text.h"
 
 namespace xraykit {
 namespace {
 
-using Message = protozero::pbf_writer;
+using Message = ProtobufMessage;
 
 // Field numbers and values, by message.
 namespace trace {
@@ -57,7 +56,7 @@ template <typename AddFields>
 void add_packet(std::string& bytes, AddFields add_fields) {
   Message root(bytes);
   Message message(root, trace::kPacket);
-  message.add_uint32(packet::kSequenceId, kSequence);
+  message.add_number(packet::kSequenceId, kSequence);
   add_fields(message);
 }
 
@@ -73,8 +72,8 @@ bool first_use(std::vector<bool>& used, size_t index) {
 PerfettoWriter::PerfettoWriter(const Profile& profile, Output& out)
     : profile_(profile), out_(out), pids_(profile.processes.size()) {
   add_packet(bytes_, [](Message& message) {
-    message.add_uint32(packet::kSequenceFlags, packet::kStateCleared);
-    message.add_bool(packet::kFirstOnSequence, true);
+    message.add_number(packet::kSequenceFlags, packet::kStateCleared);
+    message.add_number(packet::kFirstOnSequence, true);
   });
 }
 
@@ -83,9 +82,9 @@ void PerfettoWriter::describe_process(uint32_t index) {
   pids_[index] = process_ids_.take(process.pid);
   add_packet(bytes_, [&](Message& message) {
     Message row(message, packet::kTrackDescriptor);
-    row.add_uint64(track::kUuid, process_uuid(index));
+    row.add_number(track::kUuid, process_uuid(index));
     Message about(row, track::kProcess);
-    about.add_uint32(descriptor::kPid, pids_[index]);
+    about.add_number(descriptor::kPid, pids_[index]);
     if (!process.name.empty()) about.add_string(descriptor::kProcessName, valid_utf8(process.name));
   });
 }
@@ -95,20 +94,20 @@ void PerfettoWriter::describe_thread(uint32_t index) {
   if (pids_[thread.process] == 0) describe_process(thread.process);
   add_packet(bytes_, [&](Message& message) {
     Message row(message, packet::kTrackDescriptor);
-    row.add_uint64(track::kUuid, thread_uuid(index));
+    row.add_number(track::kUuid, thread_uuid(index));
     Message about(row, track::kThread);
-    about.add_uint32(descriptor::kPid, pids_[thread.process]);
-    about.add_uint32(descriptor::kTid, thread_ids_.take(thread.tid));
+    about.add_number(descriptor::kPid, pids_[thread.process]);
+    about.add_number(descriptor::kTid, thread_ids_.take(thread.tid));
     if (!thread.name.empty()) about.add_string(descriptor::kThreadName, valid_utf8(thread.name));
   });
 }
 
 void PerfettoWriter::describe_function(FunctionId function) {
   add_packet(bytes_, [&](Message& message) {
-    message.add_uint32(packet::kSequenceFlags, packet::kNeedsState);
+    message.add_number(packet::kSequenceFlags, packet::kNeedsState);
     Message data(message, packet::kInternedData);
     Message name(data, interned::kEventNames);
-    name.add_uint64(event_name::kId, name_id(function));
+    name.add_number(event_name::kId, name_id(function));
     name.add_string(event_name::kName, valid_utf8(profile_.functions[function].name));
   });
 }
@@ -117,11 +116,11 @@ template <typename AddFields>
 void PerfettoWriter::add_event(uint32_t thread, uint64_t time, uint32_t type, AddFields add_fields) {
   if (first_use(described_threads_, thread)) describe_thread(thread);
   add_packet(bytes_, [&](Message& message) {
-    message.add_uint64(packet::kTimestamp, time);
-    if (type == event::kBegin) message.add_uint32(packet::kSequenceFlags, packet::kNeedsState);
+    message.add_number(packet::kTimestamp, time);
+    if (type == event::kBegin) message.add_number(packet::kSequenceFlags, packet::kNeedsState);
     Message fields(message, packet::kTrackEvent);
-    fields.add_uint32(event::kType, type);
-    fields.add_uint64(event::kTrack, thread_uuid(thread));
+    fields.add_number(event::kType, type);
+    fields.add_number(event::kTrack, thread_uuid(thread));
     add_fields(fields);
   });
   if (bytes_.size() >= kBatchSize) flush();
@@ -130,7 +129,7 @@ void PerfettoWriter::add_event(uint32_t thread, uint64_t time, uint32_t type, Ad
 void PerfettoWriter::begin(uint32_t thread, uint64_t time, FunctionId function, std::string_view detail) {
   if (first_use(described_functions_, function)) describe_function(function);
   add_event(thread, time, event::kBegin, [&](Message& fields) {
-    fields.add_uint64(event::kNameId, name_id(function));
+    fields.add_number(event::kNameId, name_id(function));
     if (detail.empty()) return;
     Message argument(fields, event::kAnnotations);
     argument.add_string(annotation::kName, "detail");

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <protozero/pbf_writer.hpp>
 
 #include "model/readable_name.h"
+#include "support/protobuf.h"
 #include "support/text.h"
 
 namespace xraykit {
 namespace {
 
-using Message = protozero::pbf_writer;
+using Message = ProtobufMessage;
 
 // Field numbers, by message.
 namespace profile_field {
@@ -60,12 +60,12 @@ class PprofWriter {
     add_value_type(profile_field::kSampleType, "calls", "count");
     add_value_type(profile_field::kSampleType, "wall", "nanoseconds");
     add_value_type(profile_field::kPeriodType, "wall", "nanoseconds");
-    root_.add_uint64(profile_field::kPeriod, 1);
-    root_.add_uint64(profile_field::kDefaultSampleType, intern("wall"));
+    root_.add_number(profile_field::kPeriod, 1);
+    root_.add_number(profile_field::kDefaultSampleType, intern("wall"));
     add_times();
     add_mapping();
     for (const Note& note : profile_.notes.all())
-      root_.add_uint64(profile_field::kComment, intern(note.message()));
+      root_.add_number(profile_field::kComment, intern(note.message()));
     for (FunctionId id = 0; id < profile_.functions.size(); ++id) add_function(id);
     for (const Thread& thread : profile_.threads) add_samples(thread.tree);
     flush();
@@ -89,7 +89,7 @@ class PprofWriter {
 
   void add_numbers(uint32_t field, std::initializer_list<std::pair<uint32_t, uint64_t>> members) {
     Message message(root_, field);
-    for (const auto& [member, value] : members) message.add_uint64(member, value);
+    for (const auto& [member, value] : members) message.add_number(member, value);
   }
 
   void add_value_type(uint32_t field, const std::string& type, const std::string& unit) {
@@ -100,8 +100,8 @@ class PprofWriter {
     if (profile_.processes.empty()) return;
     const Process& first = *std::ranges::min_element(profile_.processes, {}, &Process::start);
     const uint64_t end = std::ranges::max_element(profile_.processes, {}, &Process::end)->end;
-    root_.add_uint64(profile_field::kTimeNanos, first.unix_start_ns);
-    root_.add_uint64(profile_field::kDurationNanos, nanoseconds(end - std::min(end, first.start)));
+    root_.add_number(profile_field::kTimeNanos, first.unix_start_ns);
+    root_.add_number(profile_field::kDurationNanos, nanoseconds(end - std::min(end, first.start)));
   }
 
   // It tells pprof not to look for a binary.
@@ -121,11 +121,11 @@ class PprofWriter {
                                            {function_field::kFilename, intern(function.file)},
                                            {function_field::kStartLine, function.line}});
     Message location(root_, profile_field::kLocation);
-    location.add_uint64(location_field::kId, pprof_id(id));
-    location.add_uint64(location_field::kMappingId, kMappingId);
+    location.add_number(location_field::kId, pprof_id(id));
+    location.add_number(location_field::kMappingId, kMappingId);
     Message line(location, location_field::kLine);
-    line.add_uint64(line_field::kFunctionId, pprof_id(id));
-    line.add_uint64(line_field::kLine, function.line);
+    line.add_number(line_field::kFunctionId, pprof_id(id));
+    line.add_number(line_field::kLine, function.line);
   }
 
   void add_samples(const CallTree& tree) {
@@ -136,8 +136,8 @@ class PprofWriter {
       const std::array values = {tree[id].stats.count, nanoseconds(self[id])};
       flush();
       Message sample(root_, profile_field::kSample);
-      sample.add_packed_uint64(sample_field::kLocationId, path.rbegin(), path.rend());
-      sample.add_packed_uint64(sample_field::kValue, values.begin(), values.end());
+      sample.add_packed_numbers(sample_field::kLocationId, path.rbegin(), path.rend());
+      sample.add_packed_numbers(sample_field::kValue, values.begin(), values.end());
     };
     tree.walk(enter, [&](NodeId) { path.pop_back(); });
   }

@@ -15,6 +15,12 @@ def allow_undefined_symbols(text: str) -> str:
     return re.sub(r"(?m)^( LINK_ARGS =.*?) -Wl,--no-undefined(?= |$)", r"\1", text)
 
 
+def add_launcher(text: str, launcher: list[str]) -> str:
+    """Meson has no launcher for a subproject to set, and one set of link flags for programs and libraries."""
+    words = " ".join(map(shlex.quote, launcher)).replace("$", "$$")
+    return re.sub(r"(?m)^rule (c|cpp)_(COMPILER|PCH|LINKER)(_RSP)?\n command =", lambda rule: f"{rule[0]} {words}", text)
+
+
 def inputs_of(text: str, phony: str) -> str:
     """With Meson's own groups written out, since Ninja takes an empty one to be always out of date."""
     edge = re.search(rf"(?m)^build {phony}: phony ?(.*)", text)
@@ -35,6 +41,7 @@ def add_last_step(text: str, analyzer: str, trace: str, granularity: str) -> str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--allow-undefined", action="store_true")
+    parser.add_argument("--launcher", action="append")
     parser.add_argument("--analyzer")
     parser.add_argument("--build-trace")
     parser.add_argument("--granularity")
@@ -43,6 +50,8 @@ def main() -> None:
     text = os.fsdecode(file.read_bytes())
     if arguments.allow_undefined:
         text = allow_undefined_symbols(text)
+    if arguments.launcher:
+        text = add_launcher(text, arguments.launcher)
     if arguments.build_trace:
         text = add_last_step(text, arguments.analyzer, arguments.build_trace, arguments.granularity)
     file.write_bytes(os.fsencode(text))

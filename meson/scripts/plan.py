@@ -91,6 +91,9 @@ class Plan:
         run([self.tools.analyzer, "stage-runtime", folder, *self.compiler.command])
         self.answers["link"] += self.flags("link")
         self.answers["link"] += [folder / "analyzer_path.o", folder / "libxraykit_runtime.a"]
+        launcher = [self.tools.analyzer, "adjust", self.compiler.family, self.compiler.processor,
+                    self.compiler.version]
+        self.answers["amend"] += [f"--launcher={word}" for word in launcher]
 
     def trace_build(self) -> None:
         granularity = self.settings["time_trace_granularity"] or "500"
@@ -116,7 +119,7 @@ class Plan:
         else:
             self.answers["report"].append("--wrapped")
             self.answers["message"].append(
-                "'meson test' will report. For verdicts, a selection or a wrapper: xraykit run -- meson test")
+                "'meson test' will report. For verdicts or a wrapper: xraykit run -- meson test")
         if self.settings["baseline"]:
             self.answers["report"].append(f"--baseline={self.copy_baseline()}")
         for limit in re.findall(r"[^,;\s]+", self.settings["fail_on"].lower()):

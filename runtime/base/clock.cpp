@@ -47,6 +47,18 @@ void Clock::start(bool allow_counter) {
   origin_ns_ = origin.nanoseconds;
 }
 
+void Clock::expect_sandbox(bool keeps_counter) {
+  rate_before_sandbox_ = ticks_per_second();
+  last_ = raw();
+  lost_counter_ |= has_counter_ && !keeps_counter;
+  has_counter_ &= keeps_counter;
+}
+
+uint64_t Clock::without_counter() const {
+  const uint64_t now = lost_counter_ ? 0 : monotonic_nanoseconds();
+  return now != 0 ? now : __atomic_add_fetch(&last_, 1, __ATOMIC_RELAXED);
+}
+
 // The tightest of a few tries, in case one was interrupted.
 Clock::Moment Clock::read_both() const {
   Moment best = {};
@@ -60,6 +72,8 @@ Clock::Moment Clock::read_both() const {
 }
 
 uint64_t Clock::ticks_per_second() const {
+  if (lost_counter_ || (g_is_sandboxed && rate_before_sandbox_ != 0 && monotonic_nanoseconds() == 0))
+    return rate_before_sandbox_;
   if (!has_counter_) return kSecond;
   constexpr uint64_t kShortestBaseline = 50'000;  // Gives about 0.1%.
   Moment moment = read_both();

@@ -15,8 +15,11 @@ class Clock {
  public:
   void start(bool allow_counter);
 
+  // Before a sandbox begins. Where that allows no clock to be read, this one only creeps on.
+  void expect_sandbox(bool keeps_counter);
+
   bool has_counter() const { return has_counter_; }
-  uint64_t raw() const { return has_counter_ ? counter() : monotonic_nanoseconds(); }
+  uint64_t raw() const { return has_counter_ ? counter() : without_counter(); }
   static uint64_t counter() {
 #if defined(__x86_64__)
     return __builtin_ia32_rdtsc();
@@ -42,8 +45,11 @@ class Clock {
   };
 
   Moment read_both() const;
+  uint64_t without_counter() const;
 
-  bool has_counter_;
+  bool has_counter_, lost_counter_;
+  uint64_t rate_before_sandbox_;
+  mutable uint64_t last_;
   uint64_t origin_, origin_ns_;
 };
 

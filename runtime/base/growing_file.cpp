@@ -2,6 +2,7 @@
 
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 
@@ -18,13 +19,41 @@ bool can_populate() {
   return sys(SYS_madvise, 0, 0, kPopulateWrite) == 0 && sys(SYS_madvise, 0, 0, kNoSuchAdvice) != 0;
 }
 
+// The kernel hands out addresses downwards from the libraries, and Valgrind and qemu upwards from near zero.
+uintptr_t remote_address(uint64_t size) {
+  constexpr uintptr_t kDistance = uintptr_t{256} << 30, kLow = 4 * kDistance;
+  static uintptr_t taken;
+  const uintptr_t usual = thread_pointer() / kLargestStep * kLargestStep;
+  taken += round_up(size, kLargestStep);
+  return usual > kLow ? usual - kDistance - taken
+                      : usual + kDistance / 8 + taken - round_up(size, kLargestStep);
+}
+
+// A program may have lowered its limit on descriptors to what it has open.
+long open_new_file(const char* path) {
+  constexpr int kFlags = O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC;
+  long fd = sys(SYS_openat, AT_FDCWD, path, kFlags, 0600);
+  rlimit limit = {};
+  if (fd != -EMFILE || sys(SYS_getrlimit, RLIMIT_NOFILE, &limit) != 0) return fd;
+  const rlimit raised = {limit.rlim_max, limit.rlim_max};
+  if (sys(SYS_setrlimit, RLIMIT_NOFILE, &raised) != 0) return fd;
+  fd = sys(SYS_openat, AT_FDCWD, path, kFlags, 0600);
+  sys(SYS_setrlimit, RLIMIT_NOFILE, &limit);
+  return fd;
+}
+
 }  // namespace
+
+bool GrowingFile::may_create() {
+  return sandbox_allows(SYS_openat, {AT_FDCWD, 1, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600}) &&
+         sandbox_allows(SYS_truncate, {}) && sandbox_allows(SYS_madvise, {0, 0, kPopulateWrite});
+}
 
 long GrowingFile::create(std::string_view path, uint64_t limit) {
   set_path(path);
   if (path_.cut()) return ENAMETOOLONG;
   if (!file_exists(path_.c_str())) make_parent_folders(path_.data());
-  const File file(path_.c_str(), O_RDWR | O_CREAT | O_EXCL);
+  const File file(open_new_file(path_.c_str()));
   if (!file) return file.error();
   sys(SYS_flock, file.fd(), LOCK_EX);
   limit_ = limit;
@@ -40,13 +69,21 @@ long GrowingFile::create_in_memory(uint64_t limit) {
 long GrowingFile::map(int flags, long fd) {
   length_ = reserved_ = 0;
   error_ = 0;
-  long address;
-  while ((address = sys(SYS_mmap, nullptr, limit_, PROT_READ | PROT_WRITE, flags, fd, 0)) < 0) {
-    if (limit_ <= kHeadroom) return -address;
-    limit_ /= 2;  // RLIMIT_AS.
+  const uintptr_t wanted = remote_address(limit_);
+  mapped_ = round_up(2 * kSmallestStep, page_size());
+  long address = sys(SYS_mmap, wanted, mapped_, PROT_READ | PROT_WRITE, flags, fd, 0);
+  if (address < 0) return -address;
+  if (static_cast<uintptr_t>(address) != wanted) {
+    // Among the program's mappings it could not grow, so it takes all its room at once.
+    sys(SYS_munmap, address, mapped_);
+    while ((address = sys(SYS_mmap, nullptr, limit_, PROT_READ | PROT_WRITE, flags, fd, 0)) < 0) {
+      if (limit_ <= kHeadroom) return -address;
+      limit_ /= 2;
+    }
+    mapped_ = limit_;
   }
   base_ = reinterpret_cast<char*>(address);
-  sys(SYS_madvise, base_, limit_, MADV_DONTFORK);
+  sys(SYS_madvise, base_, mapped_, MADV_DONTFORK);
   return 0;
 }
 
@@ -59,7 +96,16 @@ bool GrowingFile::reserve(uint64_t size) {
   return error_ == 0;
 }
 
+void GrowingFile::reserve_if_possible(uint64_t size) {
+  size = std::min(round_up(size, page_size()), limit_);
+  if (size > reserved_ && error_ == 0) extend(size);
+}
+
 long GrowingFile::extend(uint64_t size) {
+  if (size > mapped_) {
+    if (const long address = sys(SYS_mremap, base_, mapped_, size, 0); address < 0) return -address;
+    mapped_ = size;
+  }
   if (!path_.empty()) {
     if (size > length_) {
       const uint64_t allowed = file_size_limit();
@@ -86,7 +132,7 @@ void GrowingFile::trim() {
 }
 
 void GrowingFile::close(uint64_t size) {
-  sys(SYS_mmap, base_, limit_, PROT_READ | PROT_WRITE,
+  sys(SYS_mmap, base_, mapped_, PROT_READ | PROT_WRITE,
       MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   reserved_ = std::min(reserved_, size);
   trim();

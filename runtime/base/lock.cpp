@@ -32,10 +32,12 @@ SignalsHeld::SignalsHeld() {
   const uint64_t blocked =
       ~(bit(SIGSEGV) | bit(SIGBUS) | bit(SIGILL) | bit(SIGFPE) | bit(SIGTRAP) | bit(SIGSYS));
   probe_stack();
-  sys(SYS_rt_sigprocmask, SIG_BLOCK, &blocked, &previous_, sizeof blocked);
+  are_held_ = sys(SYS_rt_sigprocmask, SIG_BLOCK, &blocked, &previous_, sizeof blocked) == 0;
 }
 
-SignalsHeld::~SignalsHeld() { sys(SYS_rt_sigprocmask, SIG_SETMASK, &previous_, nullptr, sizeof previous_); }
+SignalsHeld::~SignalsHeld() {
+  if (are_held_) sys(SYS_rt_sigprocmask, SIG_SETMASK, &previous_, nullptr, sizeof previous_);
+}
 
 bool Locked::create() {
   g_lock = static_cast<Lock*>(map_wiped_on_fork(sizeof(Lock)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/base/system.h"
+#include "runtime/base/valgrind.h"
 
 namespace xraykit::runtime {
 
@@ -14,6 +15,7 @@ class SignalsHeld {
 
  private:
   uint64_t previous_ = 0;
+  bool are_held_;
 };
 
 // Holds the process's one lock, which a thread may take again. It guards only rare events.
@@ -30,6 +32,7 @@ class Locked {
   ~Locked();
 
  private:
+  [[no_unique_address]] HiddenFromValgrind hidden_;
   SignalsHeld signals_;
   bool outermost_;
 };

@@ -17,6 +17,14 @@ struct Slab {
 };
 Slab* g_slab;
 
+Range g_set_aside;
+
+void* take_set_aside(size_t size) {
+  size = round_up(size, page_size());
+  const uintptr_t begin = __atomic_fetch_add(&g_set_aside.begin, size, __ATOMIC_RELAXED);
+  return begin + size <= g_set_aside.end ? reinterpret_cast<void*>(begin) : nullptr;
+}
+
 void* map_anonymous(size_t size, int sharing) {
   const long address =
       sys(SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -25,7 +33,17 @@ void* map_anonymous(size_t size, int sharing) {
 
 }  // namespace
 
-void* map_private(size_t size) { return map_anonymous(size, MAP_PRIVATE); }
+void* map_private(size_t size) {
+  void* memory = map_anonymous(size, MAP_PRIVATE);
+  return memory != nullptr ? memory : take_set_aside(size);
+}
+
+void set_memory_aside() {
+  constexpr size_t kSize = 16 << 20;
+  if (g_set_aside.end != 0) return;
+  if (const auto begin = reinterpret_cast<uintptr_t>(map_anonymous(kSize, MAP_PRIVATE)))
+    g_set_aside = {begin, begin + kSize};
+}
 
 void* map_shared_with_children(size_t size) { return map_anonymous(size, MAP_SHARED); }
 

@@ -14,6 +14,9 @@ void* map_private(size_t size);
 void* map_wiped_on_fork(size_t size);
 void* map_shared_with_children(size_t size);
 
+// Sets memory aside for when a sandbox allows no more to be mapped.
+void set_memory_aside();
+
 // Large pieces go back to the kernel. Small ones stay, which bounds the waste as their owners double.
 void release_bytes(void* memory, size_t size);
 

@@ -5,6 +5,7 @@
 
 #include "formats/quantity.h"
 #include "formats/spelling.h"
+#include "runtime/base/startup.h"
 #include "runtime/base/text.h"
 
 namespace xraykit::runtime {
@@ -76,8 +77,5 @@ void for_each_option(std::string_view variable, std::string_view text, std::stri
       visit(OptionWord{variable, first(word, equals), after(word, equals + 1), equals < word.view().size()});
   }
 }
-
-// Empty when unset, and in a set-uid program.
-std::string_view environment(const char* name);
 
 }  // namespace xraykit::runtime

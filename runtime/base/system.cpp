@@ -1,12 +1,37 @@
 #include "runtime/base/system.h"
 
-#include <sys/auxv.h>
+#include <elf.h>
+#include <linux/futex.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <ctime>
 
+#include "runtime/base/startup.h"
+#include "runtime/base/valgrind.h"
+
 namespace xraykit::runtime {
+
+bool g_under_valgrind;
+
+uint32_t process_id() {
+  static uint32_t last;
+  if (const long id = sys(SYS_getpid); id > 0) last = static_cast<uint32_t>(id);
+  return last;
+}
+
+uint32_t thread_id() {
+  constexpr uint32_t kAboveRealIds = 1 << 23;
+  const long id = sys(SYS_gettid);
+  return id > 0 ? static_cast<uint32_t>(id) : kAboveRealIds | (thread_pointer() >> 12) % kAboveRealIds;
+}
+
+// The kernel compares the word, and then moves no waiter at all.
+bool is_readable(uintptr_t address) {
+  const uintptr_t word = address & ~uintptr_t{3};
+  const long result = sys(SYS_futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, word, 0);
+  return result == 0 || result == -EAGAIN;
+}
 
 void sleep_microseconds(long count) {
   const timespec pause = {.tv_sec = count / 1'000'000, .tv_nsec = count % 1'000'000 * 1000};
@@ -17,7 +42,7 @@ uintptr_t page_size() {
 #if defined(__x86_64__)
   return 4096;
 #else
-  return getauxval(AT_PAGESZ);
+  return auxiliary_value(AT_PAGESZ);
 #endif
 }
 

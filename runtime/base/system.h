@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "runtime/base/builtins.h"
+#include "runtime/base/sandbox.h"
 
 namespace xraykit::runtime {
 
@@ -36,11 +37,15 @@ inline long raw_syscall(long number, long a = 0, long b = 0, long c = 0, long d 
 
 template <typename... Args>
 long sys(long number, Args... args) {
-  return raw_syscall(number, (long)args...);  // The one cast that takes pointers and integers alike.
+  // The one cast that takes pointers and integers alike.
+  if (g_is_sandboxed && !sandbox_allows(number, {(long)args...})) [[unlikely]]
+    return -EPERM;
+  return raw_syscall(number, (long)args...);
 }
 
-inline uint32_t process_id() { return static_cast<uint32_t>(sys(SYS_getpid)); }
-inline uint32_t thread_id() { return static_cast<uint32_t>(sys(SYS_gettid)); }
+// Where a sandbox does not allow asking, the first is the last answer, and the second is made up.
+uint32_t process_id();
+uint32_t thread_id();
 
 inline uintptr_t thread_pointer() {
   uintptr_t pointer;
@@ -57,10 +62,8 @@ struct Range {
   bool holds(uintptr_t address) const { return address - begin < end - begin; }
 };
 
-// Whether the eight bytes at `address` can be read. The kernel copies them before it rejects the call.
-inline bool is_readable(uintptr_t address) {
-  return address != 0 && sys(SYS_rt_sigprocmask, -1, address, nullptr, 8) != -EFAULT;
-}
+// Whether the page that holds `address` can be read.
+bool is_readable(uintptr_t address);
 
 // Orders stores for a reader that may see this thread stopped at any instruction.
 template <typename T>

@@ -4,7 +4,7 @@
 
 namespace xraykit::runtime {
 
-Copy* copy_in(const dl_phdr_info& module) {
+Copy* copy_in(const dl_phdr_info& module, const Copy& caller) {
   Copy* copy = nullptr;
   for_each_note(module, [&](uint32_t type, std::string_view name, std::string_view description) {
     if (type != XRAYKIT_COPY_VERSION || !same(name, "xraykit")) return;
@@ -12,7 +12,7 @@ Copy* copy_in(const dl_phdr_info& module) {
     copy = reinterpret_cast<Copy*>(const_cast<char*>(description.data()) + distance);
   });
   // A linker script may have dropped the note.
-  if (copy == nullptr && module_holds(module, &xraykit_copy)) copy = &xraykit_copy;
+  if (copy == nullptr && module_holds(module, &caller)) copy = const_cast<Copy*>(&caller);
   return copy != nullptr && copy->self == copy ? copy : nullptr;
 }
 

@@ -6,10 +6,11 @@
 #include <link.h>
 
 #include "formats/xray_sled.h"
-#include "runtime/base/system.h"
+#include "runtime/base/libc.h"
+#include "runtime/base/startup.h"
 
 // Copies built from different sources must not find each other. Raise it when anything they share changes.
-#define XRAYKIT_COPY_VERSION 2
+#define XRAYKIT_COPY_VERSION 3
 
 namespace xraykit::runtime {
 
@@ -21,6 +22,7 @@ struct Trampolines {
   void (*entry)();
   void (*entry_with_argument)();
   void (*exit)();
+  void (*exit_with_id)();
   void (*tail_exit)();
   void (*fentry)();
   void (*freturn)();
@@ -43,11 +45,18 @@ struct Copy {
   const Trampolines* trampolines;
   const char* analyzer_path;
   const char* (*default_xray_options)();
+  // The loader lists the modules of the namespace that its caller lies in, so each copy asks for itself.
+  void (*visit_modules)(ModuleVisitor visit, void* data);
+  const Startup* startup;
   Module* module;
 };
 
 // The copy in a loaded module, which announces it in an ELF note: that needs no exported symbol.
-Copy* copy_in(const dl_phdr_info& module);
+Copy* copy_in(const dl_phdr_info& module, const Copy& caller);
+
+inline bool is_executable(const dl_phdr_info& module) {
+  return module.dlpi_name == nullptr || module.dlpi_name[0] == '\0';
+}
 
 // Calls `visit(type, name, description)` for each ELF note of a loaded module.
 template <typename Visit>
@@ -71,8 +80,8 @@ void for_each_note(const dl_phdr_info& module, Visit visit) {
 }
 
 template <typename Visit>
-void for_each_loaded_module(Visit visit) {
-  dl_iterate_phdr(
+void for_each_loaded_module(const Copy& caller, Visit visit) {
+  caller.visit_modules(
       [](dl_phdr_info* module, size_t, void* visitor) {
         (*static_cast<Visit*>(visitor))(*module);
         return 0;

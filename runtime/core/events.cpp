@@ -5,6 +5,7 @@
 #include "runtime/core/call_stack.h"
 #include "runtime/core/gate.h"
 #include "runtime/core/modules.h"
+#include "runtime/core/sandboxing.h"
 
 namespace xraykit::runtime {
 
@@ -52,17 +53,21 @@ void on_event(bool typed, uintptr_t slot, uint64_t type, const char* data, size_
     thread->sink->event(*thread, {typed, type, {data, size}});
 }
 
-void on_import(Import import, WaitKind wait, uintptr_t slot, uint64_t first_argument,
-               uint64_t second_argument) {
+void on_import(Import import, WaitKind wait, uintptr_t slot, const uint64_t* arguments) {
   constexpr size_t kLongestThreadName = 15;
-  const auto* name = reinterpret_cast<const char*>(second_argument);
+  const auto* name = reinterpret_cast<const char*>(arguments[1]);
   switch (import) {
     case Import::kSetThreadName:
-      if (std::string_view(name).size() <= kLongestThreadName) name_thread(first_argument, name);
+      if (std::string_view(name).size() <= kLongestThreadName) name_thread(arguments[0], name);
       break;
     case Import::kPrctl:
-      if (static_cast<int>(first_argument) == PR_SET_NAME && is_readable(second_argument & ~uint64_t{7}))
-        name_thread(pthread_self(), name);
+      if (static_cast<int>(arguments[0]) == PR_SET_NAME && is_readable(arguments[1]))
+        name_thread(g_libc.self(), name);
+      before_prctl(arguments, slot);
+      break;
+    case Import::kSyscall:
+      if (static_cast<int>(arguments[0]) == SYS_prctl) before_prctl(arguments + 1, slot);
+      if (static_cast<int>(arguments[0]) == SYS_seccomp) before_seccomp(arguments + 1, slot);
       break;
     case Import::kExit:
       note_ending(Ending::kExit);

@@ -13,6 +13,7 @@ void on_event(bool typed, uintptr_t slot, uint64_t type, const char* data, size_
 enum class Import : uint32_t {
   kSetThreadName,
   kPrctl,
+  kSyscall,
   kExit,
   kExec,
   kUnwind,
@@ -23,7 +24,6 @@ enum class Import : uint32_t {
 };
 using formats::recording::WaitKind;
 
-void on_import(Import import, WaitKind wait, uintptr_t slot, uint64_t first_argument,
-               uint64_t second_argument);
+void on_import(Import import, WaitKind wait, uintptr_t slot, const uint64_t* arguments);
 
 }  // namespace xraykit::runtime

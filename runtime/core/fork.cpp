@@ -35,7 +35,7 @@ void before_fork() {
     g_snapshot.capacity = g_snapshot.calls != nullptr ? thread->depth() * 2 : 0;
     if (g_snapshot.calls == nullptr) return;
   }
-  g_snapshot.owner = pthread_self();
+  g_snapshot.owner = g_libc.self();
   g_snapshot.count = 0;
   describe_frames(*thread, thread->frames, [](uintptr_t slot, const ParkedFrame& frame) {
     g_snapshot.calls[g_snapshot.count++] = {slot, frame};
@@ -43,20 +43,20 @@ void before_fork() {
 }
 
 void in_parent() {
-  if (observe(g_snapshot.owner) == pthread_self() && !g_snapshot.in_child)
+  if (observe(g_snapshot.owner) == g_libc.self() && !g_snapshot.in_child)
     publish(g_snapshot.owner, uintptr_t{0});
 }
 
 void in_child() {
   Locked::reset();
   wipe_threads();
-  g_snapshot.in_child = g_snapshot.owner == pthread_self();
+  g_snapshot.in_child = g_snapshot.owner == g_libc.self();
   if (!g_snapshot.in_child) g_snapshot = {};
 }
 
 }  // namespace
 
-void watch_forks() { pthread_atfork(before_fork, in_parent, in_child); }
+void watch_forks() { g_libc.at_fork(before_fork, in_parent, in_child, nullptr); }
 
 void inherit_stack(Thread& thread) {
   if (!g_snapshot.in_child || g_snapshot.owner != thread.handle) return;

@@ -47,7 +47,8 @@ void follow_process(Thread& thread, uint32_t epoch) {
   if (thread.sink == nullptr || thread.generation != g_process.generation) join_sink(thread);
   thread.paused = g_process.paused;
   thread.tick_word = g_ticks.word;
-  thread.may_go_fast = thread.sink != nullptr && thread.sink->catch_up(thread) && !thread.paused;
+  thread.may_go_fast =
+      thread.sink != nullptr && thread.sink->catch_up(thread) && !thread.paused && !g_under_valgrind;
   __atomic_store_n(&thread.bare_counters, thread.may_go_fast ? thread.counters : nullptr, __ATOMIC_SEQ_CST);
   if (__atomic_load_n(&g_process.epoch, __ATOMIC_SEQ_CST) != epoch) thread.bare_counters = nullptr;
 }

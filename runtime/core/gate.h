@@ -40,6 +40,7 @@ class Gate {
  private:
   static Thread* close_slowly(uintptr_t position);
 
+  [[no_unique_address]] HiddenFromValgrind hidden_;
   Thread* thread_;
 };
 

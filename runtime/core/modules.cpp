@@ -1,10 +1,11 @@
 #include "runtime/core/modules.h"
 
-#include <sys/auxv.h>
+#include <elf.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 
+#include "runtime/base/startup.h"
 #include "runtime/core/analyzer.h"
 #include "runtime/core/options.h"
 #include "runtime/core/patcher.h"
@@ -14,19 +15,15 @@
 namespace xraykit::runtime {
 namespace {
 
-bool is_executable(const dl_phdr_info& info) {
-  return info.dlpi_name == nullptr || info.dlpi_name[0] == '\0';
-}
-
 void find_path(const dl_phdr_info& info, Path& path) {
   if (!is_executable(info)) {
     set_absolute(path, info.dlpi_name);
     return;
   }
   // With no interpreter the program is static, or was started as `ld.so PROGRAM`, which /proc would name.
-  if (getauxval(AT_BASE) != 0)
+  if (auxiliary_value(AT_BASE) != 0)
     path.adopt(sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", path.data(), PATH_MAX));
-  if (path.empty()) set_absolute(path, reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
+  if (path.empty()) set_absolute(path, reinterpret_cast<const char*>(auxiliary_value(AT_EXECFN)));
 }
 
 void find_build_id(const dl_phdr_info& info, Text<256>& hex) {
@@ -143,10 +140,10 @@ bool Module::excludes(uintptr_t address) const {
   return low < excluded_count && excluded[low].holds(address - bias);
 }
 
-void register_modules(const Services& owner) {
+void register_modules(const Copy& caller, const Services& owner) {
   // All at once: through an inline function, one library's constructor may run another's code.
-  for_each_loaded_module([&](const dl_phdr_info& info) {
-    if (Copy* copy = copy_in(info); copy != nullptr && copy->module == nullptr)
+  for_each_loaded_module(caller, [&](const dl_phdr_info& info) {
+    if (Copy* copy = copy_in(info, caller); copy != nullptr && copy->module == nullptr)
       register_module(info, *copy, owner);
   });
 }
@@ -161,6 +158,13 @@ Module* module_at(uintptr_t address) {
     if (Module* module = g_modules.all[number]; module != nullptr && module->extent.holds(address))
       return module;
   return nullptr;
+}
+
+bool any_module_is_loaded() {
+  const Locked locked;
+  for (uint32_t number = 0; number < g_modules.count; ++number)
+    if (g_modules.all[number] != nullptr && g_modules.all[number]->copy != nullptr) return true;
+  return false;
 }
 
 bool any_module_has_sleds() {

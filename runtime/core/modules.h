@@ -42,11 +42,12 @@ struct Modules {
 
 extern Modules g_modules;
 
-// Registers every loaded copy that is not yet, and turns its hooks on.
-void register_modules(const Services& owner);
+// Registers every copy in the caller's namespace that is not yet, and turns its hooks on.
+void register_modules(const Copy& caller, const Services& owner);
 void unregister_module(Copy& copy);
 
 Module* module_at(uintptr_t address);
+bool any_module_is_loaded();
 bool any_module_has_sleds();
 
 }  // namespace xraykit::runtime

@@ -15,8 +15,10 @@ using Unaligned [[gnu::aligned(1), gnu::may_alias]] = uint32_t;
 
 // A sled has 11 bytes. Ours become
 //   entry, tail exit:  40 a9 <id> e8 <distance>   test $id, %eax; call hook
-//   exit:              41 bb <id> e9 <distance>   mov $id, %r11d; jmp hook
-// so that only the flags and r11 change, which no calling convention keeps.
+//   exit:              40 a9 <id> e9 <distance>   test $id, %eax; jmp hook
+// so that only the flags change, which no calling convention keeps. A hook that is jumped to cannot find its
+// sled. XRay's handlers need the id even of a call that began before they did, so for them it is
+//   exit:              66 90 e8 <distance> c3 <three bytes of the id>   nop; call hook; ret
 constexpr size_t kSledSize = 11, kIdOffset = 2, kBranchOffset = 6;
 constexpr uint8_t kShortJump = 0xeb, kReturn = 0xc3, kBreakpoint = 0xcc, kCall = 0xe8, kJump = 0xe9;
 
@@ -27,12 +29,18 @@ constexpr uint16_t kCallOn = head(0x40, 0xa9);
 // The one store that other threads can notice. Sleds are aligned to two bytes.
 void set_head(uint8_t* sled, uint16_t value) { publish(*reinterpret_cast<uint16_t*>(sled), value); }
 
+// Returns where it ends.
+uint8_t* write_branch(uint8_t* place, uint8_t opcode, void (*hook)()) {
+  uint8_t* const end = place + 5;
+  *place = opcode;
+  *reinterpret_cast<Unaligned*>(place + 1) =
+      static_cast<uint32_t>(reinterpret_cast<uintptr_t>(hook) - reinterpret_cast<uintptr_t>(end));
+  return end;
+}
+
 void write_body(uint8_t* sled, uint32_t id, uint8_t branch, void (*hook)()) {
-  const auto distance = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(hook) -
-                                              reinterpret_cast<uintptr_t>(sled + kSledSize));
   *reinterpret_cast<Unaligned*>(sled + kIdOffset) = id;
-  sled[kBranchOffset] = branch;
-  *reinterpret_cast<Unaligned*>(sled + kBranchOffset + 1) = distance;
+  write_branch(sled + kBranchOffset, branch, hook);
 }
 
 void patch_call_sled(uint8_t* sled, uint32_t id, void (*hook)(), Patch patch) {
@@ -50,12 +58,18 @@ void patch_call_sled(uint8_t* sled, uint32_t id, void (*hook)(), Patch patch) {
 }
 
 // One under a breakpoint is left alone; the next event shows that its function has returned.
-void patch_exit_sled(uint8_t* sled, uint32_t id, void (*hook)(), Patch patch) {
-  constexpr uint16_t kOff = head(kReturn, 0x2e), kOn = head(0x41, 0xbb);
-  if (patch == Patch::kOff && head(sled[0], sled[1]) == kOn) set_head(sled, kOff);
+void patch_exit_sled(uint8_t* sled, uint32_t id, const Trampolines* hooks, Patch patch) {
+  constexpr uint16_t kOff = head(kReturn, 0x2e), kWithId = head(0x66, 0x90);
+  const uint16_t now = head(sled[0], sled[1]);
+  if (patch == Patch::kOff && (now == kCallOn || now == kWithId)) set_head(sled, kOff);
   if (patch == Patch::kOff || sled[0] != kReturn) return;
-  write_body(sled, id, kJump, hook);
-  set_head(sled, kOn);
+  if (!g_patcher.with_events) {
+    write_body(sled, id, kJump, hooks->exit);
+    return set_head(sled, kCallOn);
+  }
+  uint8_t* const after_call = write_branch(sled + 2, kCall, hooks->exit_with_id);
+  *reinterpret_cast<Unaligned*>(after_call) = kReturn | id << 8;
+  set_head(sled, kWithId);
 }
 
 void patch_event_sled(uint8_t* sled, uint8_t length, Patch patch) {
@@ -81,7 +95,7 @@ void patch_sled(uint8_t* sled, SledKind kind, uint32_t id, const Trampolines& ho
       if (!precedes_conditional_jump(sled)) patch_call_sled(sled, id, hooks.tail_exit, patch);
       return;
     case SledKind::kExit:
-      return patch_exit_sled(sled, id, hooks.exit, patch);
+      return patch_exit_sled(sled, id, &hooks, patch);
     case SledKind::kCustomEvent:
       return patch_event_sled(sled, 0x0f, patch);
     case SledKind::kTypedEvent:
@@ -185,10 +199,15 @@ void turn_off_exit_sled(uintptr_t end) {
 
 bool follows_sled(uintptr_t return_address) {
   const auto* sled = reinterpret_cast<const uint8_t*>(return_address - kSledSize);
-  if (!is_readable(return_address - kSledSize) || !is_readable(return_address - sizeof(uint64_t)))
-    return false;
+  if (!is_readable(return_address - kSledSize) || !is_readable(return_address - 1)) return false;
   return (sled[kBranchOffset] == kCall || sled[kBranchOffset] == kJump) &&
          (sled[0] == kShortJump || sled[0] == kBreakpoint || head(sled[0], sled[1]) == kCallOn);
+}
+
+uint32_t id_in_exit_sled(uintptr_t return_address) {
+  const Module* module = module_at(return_address);
+  return *reinterpret_cast<const Unaligned*>(return_address) >> 8 |
+         std::min(module != nullptr ? module->number : 0, kLastSledObject) << formats::xray::kObjectShift;
 }
 
 uint32_t id_in_sled(uintptr_t return_address) {

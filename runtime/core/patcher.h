@@ -30,6 +30,7 @@ void turn_off_exit_sled(uintptr_t end);
 
 // The XRay id that the patcher left in the sled whose call returns to `return_address`.
 uint32_t id_in_sled(uintptr_t return_address);
+uint32_t id_in_exit_sled(uintptr_t return_address);
 // Whether that is such a call, in code that may since have been unloaded.
 bool follows_sled(uintptr_t return_address);
 // An id has room for no higher module number, so this one stands for all from here on.

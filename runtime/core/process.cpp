@@ -1,10 +1,13 @@
 #include "runtime/core/process.h"
 
-#include <sys/auxv.h>
+#include <elf.h>
 
 #include "runtime/base/clock.h"
+#include "runtime/base/scheduler.h"
+#include "runtime/base/startup.h"
 #include "runtime/core/fork.h"
 #include "runtime/core/options.h"
+#include "runtime/core/sandboxing.h"
 #include "runtime/core/threads.h"
 
 namespace xraykit::runtime {
@@ -13,22 +16,14 @@ using formats::recording::Ending;
 
 namespace {
 
-uint32_t parent_of(uint32_t pid) {
-  Text<32> path;
-  char buffer[128];
-  const File status((path << "/proc/" << pid << "/stat").c_str(), O_RDONLY);
-  std::string_view fields =
-      after(after_last(status.read(buffer, sizeof buffer), ')'), 3);  // "(NAME) S PARENT"
-  return static_cast<uint32_t>(parse_digits(take_field(fields, ' '), 10));
-}
-
 // Tells the rounds of a repeated test apart, however many scripts lie between the runner and this process.
 uint32_t find_test_pid() {
   if (g_options.runner_pid == 0) return 0;
   uint32_t pid = g_process.pid;
-  for (auto parent = static_cast<uint32_t>(sys(SYS_getppid)); parent != 0; parent = parent_of(pid = parent))
-    if (parent == g_options.runner_pid) return pid;
-  return 0;
+  auto parent = static_cast<uint32_t>(sys(SYS_getppid));
+  for (Text<16> name; parent != 0 && parent != g_options.runner_pid;)
+    parent = process_ids(name.clear() << (pid = parent)).parent;
+  return parent != 0 ? pid : 0;
 }
 
 }  // namespace
@@ -36,12 +31,15 @@ uint32_t find_test_pid() {
 constinit Process g_process = {};
 
 bool start_process() {
+  detect_valgrind();
+  const HiddenFromValgrind hidden;
+  inherit_filters();
   if (!Locked::create()) return false;
   g_options.read_environment();
-  g_clock.start(g_options.use_counter);
+  g_clock.start(g_options.use_counter && !g_is_sandboxed);
   g_process.pid = process_id();
   g_process.test_pid = find_test_pid();
-  const auto* program = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  const auto* program = reinterpret_cast<const char*>(auxiliary_value(AT_EXECFN));
   constexpr size_t kLongestName = 200;  // Leaves room in a file name.
   g_process.name = keep(first(after_last(program != nullptr ? program : "program", '/'), kLongestName));
   if (!start_threads()) return false;
@@ -103,7 +101,7 @@ void note_ending(Ending ending) {
   if (!adopt_process() || g_process.sink == nullptr) return;
   if (ending != Ending::kNone) refresh_thread_names();
   g_process.exec_announced = ending == Ending::kExec;
-  g_process.exec_caller = pthread_self();
+  g_process.exec_caller = g_libc.self();
   g_process.sink->process_ending(ending);
   announce_change();
 }

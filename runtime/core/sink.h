@@ -33,7 +33,7 @@ struct Call {
   uint32_t return_address;
   uintptr_t slot;
   uint64_t key;    // An address in the function, or a SpanName's key.
-  uint64_t value;  // The first argument at kSledEntryWithArgument; the sled's id at kSledExit.
+  uint64_t value;  // The first argument at kSledEntryWithArgument; at kSledExit, whether `key` is known.
 };
 
 // The payload of __xray_customevent or __xray_typedevent.
@@ -78,6 +78,8 @@ class Sink {
   virtual void leave_out(Thread*, uint64_t /*key*/) {}
   virtual void test_case_changed() {}
   virtual void name_thread(Thread&, std::string_view) {}
+  // System calls may be refused from here on.
+  virtual void expect_sandbox() {}
   // In a forked child, before its first event. Nothing of the parent's files is mapped any more.
   virtual void forked() {}
   // kNone takes back a kExec that failed.

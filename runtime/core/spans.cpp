@@ -1,5 +1,6 @@
 #include "runtime/core/spans.h"
 
+#include "runtime/base/chunks.h"
 #include "runtime/base/clock.h"
 #include "runtime/base/text.h"
 #include "runtime/core/call_stack.h"
@@ -12,7 +13,7 @@ constexpr size_t kMostNames = 1 << 16, kBuckets = 1 << 12, kLongestName = 1024;
 
 struct Names {
   SpanName* buckets[kBuckets];
-  SpanName all[kMostNames + 1];
+  Chunks<SpanName, 256, kMostNames + 1> all;
 };
 
 Names* g_names;
@@ -37,6 +38,7 @@ SpanName* intern(std::string_view text, bool is_case) {
   if (g_names == nullptr) publish(g_names, allocate<Names>());
   if (g_names == nullptr) return nullptr;
   if (SpanName* known = find_name(g_names->buckets[hash], text, is_case)) return known;
+  if (!g_names->all.make_room_for(g_name_count)) return nullptr;
   SpanName& name = g_names->all[g_name_count];
   if (g_name_count == kMostNames) {
     if (name.text.empty()) name = {.text = "(spans past 65,536 names)", .number = g_name_count};
@@ -70,7 +72,8 @@ void set_test_case(const SpanName* name, uintptr_t position) {
     const Locked locked;
     if (g_process.test_case != 0) SpanName::of(g_process.test_case).ended_at = g_clock.now();
     g_process.test_case = name != nullptr ? name->key() : 0;
-    g_process.test_case_tid = thread_id();
+    g_process.test_case_tid =
+        current_thread() != nullptr && current_thread()->tid != 0 ? current_thread()->tid : thread_id();
     g_process.test_case_count += name != nullptr;
     g_process.sink->test_case_changed();
     announce_change();

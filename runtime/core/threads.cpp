@@ -1,11 +1,12 @@
 #include "runtime/core/threads.h"
 
-#include <sys/auxv.h>
+#include <elf.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 
+#include "runtime/base/startup.h"
 #include "runtime/base/text.h"
 #include "runtime/core/call_stack.h"
 #include "runtime/core/gate.h"
@@ -19,6 +20,7 @@ constexpr size_t kThreadsPerSlab = 64;
 constexpr size_t kThreadsKeptApart = 64;  // Past this many, a new thread takes over an ended one's state.
 constexpr size_t kDescriptorWords = 2304 / sizeof(uintptr_t);  // glibc's struct pthread, at its largest.
 constexpr size_t kNameSize = 16;
+constexpr pthread_key_t kInlineKeys = 32;  // Later keys' values are on the heap.
 
 // A forked child finds this, and every Thread, zeroed.
 struct Registry {
@@ -35,7 +37,7 @@ Range g_main_stack;
 // Visits the words of this thread's descriptor until `matches` accepts a neighbouring pair.
 template <typename Matches>
 const uintptr_t* search_descriptor(Matches matches) {
-  const auto* words = reinterpret_cast<const uintptr_t*>(pthread_self());
+  const auto* words = reinterpret_cast<const uintptr_t*>(g_libc.self());
   for (size_t i = 0; i + 1 < kDescriptorWords; ++i) {
     const auto next = reinterpret_cast<uintptr_t>(words + i + 1);
     if (next % 4096 == 0 && !is_readable(next)) break;
@@ -45,19 +47,18 @@ const uintptr_t* search_descriptor(Matches matches) {
 }
 
 intptr_t find_key_offset() {
-  constexpr pthread_key_t kInlineKeys = 32;  // Later keys' values are on the heap.
   if (g_thread_key.key >= kInlineKeys) return 0;
   const auto probe = reinterpret_cast<uintptr_t>(&g_thread_key);
-  pthread_setspecific(g_thread_key.key, &g_thread_key);
+  g_libc.set_specific(g_thread_key.key, &g_thread_key);
   const uintptr_t* word = search_descriptor([probe](uintptr_t value, uintptr_t) { return value == probe; });
-  pthread_setspecific(g_thread_key.key, nullptr);
+  g_libc.set_specific(g_thread_key.key, nullptr);
   return word != nullptr ? static_cast<intptr_t>(reinterpret_cast<uintptr_t>(word) - thread_pointer()) : 0;
 }
 
 // pthread_getattr_np would allocate. The descriptor sits atop its stack block and holds that block's bounds.
 Range find_own_stack(uint32_t tid) {
   constexpr uintptr_t kSmallestStack = 16 << 10, kMostAboveDescriptor = 1 << 20;
-  const uintptr_t self = pthread_self();
+  const uintptr_t self = g_libc.self();
   const uintptr_t* block = search_descriptor([self](uintptr_t begin, uintptr_t size) {
     return begin != 0 && begin < self && size >= kSmallestStack && size < begin && begin + size > self &&
            begin + size - self < kMostAboveDescriptor;
@@ -70,7 +71,7 @@ Range find_main_stack() {
   constexpr uintptr_t kLargest = uintptr_t{1} << 30;
   rlimit limit = {};
   sys(SYS_getrlimit, RLIMIT_STACK, &limit);
-  const uintptr_t end = getauxval(AT_RANDOM) & ~uintptr_t{7};
+  const uintptr_t end = auxiliary_value(AT_RANDOM) & ~uintptr_t{7};
   return {end - std::min<uintptr_t>({limit.rlim_cur, kLargest, end}), end};
 }
 
@@ -111,7 +112,7 @@ Thread* recycle_thread() {
 
 void take_identity(Thread& thread, uint32_t tid, Range stack) {
   thread.tid = tid;
-  thread.handle = pthread_self();
+  thread.handle = g_libc.self();
   thread.stack = stack;
   thread.signal_stack = {};
   thread.ended = false;
@@ -143,6 +144,18 @@ void end_thread(void* value) {
   thread->gate = Thread::kGateOpen;
 }
 
+// Takes the last of the inline keys. The program's then have the numbers that they would without us, and so
+// do those of a second libc from dlmopen, which hands out the same slots without knowing of the first.
+bool create_key() {
+  pthread_key_t& key = g_thread_key.key;
+  uint32_t passed_over = 0;
+  bool created;
+  while ((created = g_libc.create_key(&key, end_thread) == 0) && key < kInlineKeys - 1)
+    passed_over |= 1U << key;
+  for (; passed_over != 0; passed_over &= passed_over - 1) g_libc.delete_key(__builtin_ctz(passed_over));
+  return created;
+}
+
 void rename(Thread& thread, std::string_view name) {
   if (thread.sink != nullptr && thread.outer == nullptr && thread.generation == g_process.generation)
     thread.sink->name_thread(thread, first(name, kNameSize - 1));
@@ -154,7 +167,7 @@ ThreadKey g_thread_key;
 
 bool start_threads() {
   g_registry = static_cast<Registry*>(map_wiped_on_fork(sizeof(Registry)));
-  if (g_registry == nullptr || pthread_key_create(&g_thread_key.key, end_thread) != 0) return false;
+  if (g_registry == nullptr || !create_key()) return false;
   g_thread_key.offset = find_key_offset();
   g_main_stack = find_main_stack();
   restart_threads();
@@ -175,7 +188,7 @@ Thread* find_or_add_thread() {
   const uint32_t tid = thread_id();
   Thread*& bucket = g_registry->by_tid[tid % kBuckets];
   for (Thread* known = bucket; known != nullptr; known = known->next_in_bucket)
-    if (known->tid == tid && known->handle == pthread_self()) return known;
+    if (known->tid == tid && known->handle == g_libc.self()) return known;
 
   Thread* thread = recycle_thread();
   if (thread == nullptr) thread = allocate_thread();
@@ -213,7 +226,7 @@ void refresh_thread_names() {
   const Locked locked;
   for (Thread* thread = first_thread(); thread != nullptr; thread = thread->next) {
     if (thread->ended || thread->sink == nullptr) continue;
-    if (thread->handle == pthread_self()) {
+    if (thread->handle == g_libc.self()) {
       refresh_own_name(*thread);
       continue;
     }

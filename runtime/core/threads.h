@@ -5,10 +5,9 @@
 // block, where dlopen may refuse it.
 #pragma once
 
-#include <pthread.h>
-
 #include <string_view>
 
+#include "runtime/base/libc.h"
 #include "runtime/core/thread.h"
 
 namespace xraykit::runtime {
@@ -27,11 +26,11 @@ void restart_threads();
 
 inline Thread* current_thread() {
   if (__builtin_expect(g_thread_key.offset == 0, 0))
-    return static_cast<Thread*>(pthread_getspecific(g_thread_key.key));
+    return static_cast<Thread*>(g_libc.get_specific(g_thread_key.key));
   return *reinterpret_cast<Thread* volatile*>(thread_pointer() + static_cast<uintptr_t>(g_thread_key.offset));
 }
 
-inline void set_current_thread(Thread* thread) { pthread_setspecific(g_thread_key.key, thread); }
+inline void set_current_thread(Thread* thread) { g_libc.set_specific(g_thread_key.key, thread); }
 
 // For a thread that has no current state: a new one, or one past its key's destructor. Null without memory.
 Thread* find_or_add_thread();

@@ -35,7 +35,8 @@ bool Ticks::start() {
   const Locked locked;
   if (!tried) {
     CoarseClock source = {map_watcher_word(), formats::watcher::kLongestGapNs};
-    if (source.word == nullptr) source = find_coarse_clock();
+    // Valgrind does not know the kernel's page, and would report each read of it.
+    if (source.word == nullptr && !g_under_valgrind) source = find_coarse_clock();
     if (source.word != nullptr) {
       longest_gap_ns = source.step_ns;
       word = static_cast<const TickWord*>(source.word);

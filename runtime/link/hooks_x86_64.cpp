@@ -88,6 +88,7 @@ asm(R"(
 
 # GCC's calls are there even when nothing records.
 .macro RETURN_IF_IDLE
+  endbr64
   cmpq $0, xraykit_copy+COPY_OWNER(%rip)
   jne 1f
   ret
@@ -222,7 +223,7 @@ asm(R"(
   SLOW_PATH \hook, 8, %rdi
 .endm
 
-.macro LEAVE hook, slot
+.macro LEAVE hook, slot, was_called=0
   CLOSE_GATE
   lea \slot(%rsp), %rdx
   cmp FRAME_SLOT(%rcx), %rdx
@@ -249,7 +250,7 @@ asm(R"(
   OPEN_GATE
 9:
   mov SAVED_RAX(%rsp), %rax
-  SLOW_PATH \hook, \slot, %r11
+  SLOW_PATH \hook, \slot, $\was_called
 .endm
 
 # An event sled may sit anywhere in a function, so the flags are kept too.
@@ -279,6 +280,10 @@ END xraykit_sled_entry
 FUNCTION xraykit_sled_exit
   LEAVE SLED_EXIT, 0
 END xraykit_sled_exit
+
+FUNCTION xraykit_sled_exit_with_id
+  LEAVE SLED_EXIT, 8, 1
+END xraykit_sled_exit_with_id
 
 FUNCTION xraykit_sled_tail_exit
   LEAVE SLED_TAIL_EXIT, 8
@@ -343,7 +348,8 @@ xraykit_stubs_end:
 
 #pragma GCC visibility push(hidden)
 extern "C" {
-void xraykit_sled_entry(), xraykit_sled_entry_with_argument(), xraykit_sled_exit(), xraykit_sled_tail_exit();
+void xraykit_sled_entry(), xraykit_sled_entry_with_argument(), xraykit_sled_tail_exit();
+void xraykit_sled_exit(), xraykit_sled_exit_with_id();
 void __fentry__(), __return__();
 void xraykit_stub_entry(), xraykit_stub_fentry(), xraykit_stub_return(), xraykit_stub_sample();
 extern uint8_t xraykit_stubs[], xraykit_stubs_end[];
@@ -353,6 +359,7 @@ extern uint8_t xraykit_stubs[], xraykit_stubs_end[];
 const Trampolines kTrampolines = {.entry = xraykit_sled_entry,
                                   .entry_with_argument = xraykit_sled_entry_with_argument,
                                   .exit = xraykit_sled_exit,
+                                  .exit_with_id = xraykit_sled_exit_with_id,
                                   .tail_exit = xraykit_sled_tail_exit,
                                   .fentry = __fentry__,
                                   .freturn = __return__,

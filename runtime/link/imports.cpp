@@ -1,12 +1,10 @@
 #include "runtime/link/imports.h"
 
-#include <dlfcn.h>
 #include <sys/mman.h>
 
+#include "runtime/base/linkage.h"
 #include "runtime/base/text.h"
 #include "runtime/link/services.h"
-
-#pragma weak dlsym
 
 namespace xraykit::runtime {
 namespace {
@@ -23,8 +21,9 @@ constexpr Watched kWatched[] = {
     blocking("pthread_mutex_lock", WaitKind::kLock),
     blocking("pthread_rwlock_rdlock", WaitKind::kLock),
     blocking("pthread_rwlock_wrlock", WaitKind::kLock),
-    {"pthread_setname_np", Import::kSetThreadName},
     {"prctl", Import::kPrctl},
+    {"syscall", Import::kSyscall},
+    {"pthread_setname_np", Import::kSetThreadName},
     {"_exit", Import::kExit},
     {"_Exit", Import::kExit},
     {"execl", Import::kExec},
@@ -117,6 +116,7 @@ constexpr Watched kWatched[] = {
 };
 constexpr size_t kStubs = sizeof kWatched / sizeof *kWatched, kStubSize = 32;
 constexpr size_t kLocks = 3;  // The first of them.
+constexpr size_t kFirstForSandbox = kLocks, kForSandbox = 2;
 
 #define XRAYKIT_MOST_STUBS "96"
 static_assert(kStubs <= 96 && kLocks == 3);
@@ -125,11 +125,12 @@ extern "C" {
 [[gnu::used, gnu::visibility("hidden")]] void* xraykit_import_targets[kStubs];
 }
 
-// Stub N saves the argument registers around xraykit_report_import(N), and jumps to what that returns. Locks
-// are taken too often for that, so their stubs go straight on if the lock's first word says that it is free.
+// Stub N saves the argument registers around xraykit_report_import(registers, N), and jumps to what that
+// returns. Locks are taken too often for that, so their stubs go straight on if the lock's first word says
+// that it is free.
 asm(".set MOST_STUBS, " XRAYKIT_MOST_STUBS "\n.set LOCKS, 3");
 #if defined(__x86_64__)
-constexpr unsigned kJumpSlot = R_X86_64_JUMP_SLOT;
+constexpr unsigned kJumpSlot = R_X86_64_JUMP_SLOT, kDataSlot = R_X86_64_GLOB_DAT;
 asm(R"(
 .pushsection .text
 .p2align 5
@@ -138,6 +139,7 @@ xraykit_import_stubs:
   .set index, 0
   .rept MOST_STUBS
     .p2align 5
+    endbr64
     .if index < LOCKS
       test %rdi, %rdi
       jz 2f
@@ -151,15 +153,16 @@ xraykit_import_stubs:
     .set index, index + 1
   .endr
 1:
-  .irp register, rax, rdi, rsi, rdx, rcx, r8, r9
+  .irp register, rax, r9, r8, rcx, rdx, rsi, rdi
     push %\register
     .cfi_adjust_cfa_offset 8
   .endr
-  mov %r11, %rdx
-  lea 56(%rsp), %rcx
+  mov %rsp, %rdi
+  mov %r11, %rsi
+  lea 56(%rsp), %rdx
   call xraykit_report_import
   mov %rax, %r11
-  .irp register, r9, r8, rcx, rdx, rsi, rdi, rax
+  .irp register, rdi, rsi, rdx, rcx, r8, r9, rax
     pop %\register
     .cfi_adjust_cfa_offset -8
   .endr
@@ -168,7 +171,7 @@ xraykit_import_stubs:
 .popsection
 )");
 #else
-constexpr unsigned kJumpSlot = R_AARCH64_JUMP_SLOT;
+constexpr unsigned kJumpSlot = R_AARCH64_JUMP_SLOT, kDataSlot = R_AARCH64_GLOB_DAT;
 asm(R"(
 .pushsection .text
 .p2align 5
@@ -207,8 +210,9 @@ xraykit_import_stubs:
   stp x2, x3, [sp, 32]
   stp x4, x5, [sp, 48]
   stp x6, x7, [sp, 64]
-  mov x2, x16
-  add x3, sp, 72
+  add x0, sp, 16
+  mov x1, x16
+  add x2, sp, 72
   bl xraykit_report_import
   mov x16, x0
   ldp x0, x1, [sp, 16]
@@ -227,76 +231,90 @@ xraykit_import_stubs:
 
 extern "C" [[gnu::visibility("hidden")]] const char xraykit_import_stubs[];
 
-struct Linkage {
-  uintptr_t bias;
-  const ElfW(Dyn) * dynamic;
-  Range read_only;  // After relocation.
-
-  uintptr_t value(ElfW(Sxword) tag) const {
-    for (const ElfW(Dyn)* entry = dynamic; entry != nullptr && entry->d_tag != DT_NULL; ++entry)
-      if (entry->d_tag == tag) return entry->d_un.d_val;
-    return 0;
-  }
-
-  // The loader relocates these only where the section is writable.
-  template <typename T>
-  const T* table(ElfW(Sxword) tag) const {
-    return reinterpret_cast<const T*>(value(tag) < bias ? value(tag) + bias : value(tag));
-  }
-};
-
-Linkage own_linkage() {
-  Linkage linkage = {};
-  for_each_loaded_module([&](const dl_phdr_info& module) {
-    if (!module_holds(module, &xraykit_copy)) return;
-    linkage.bias = module.dlpi_addr;
-    for (size_t i = 0; i < module.dlpi_phnum; ++i) {
-      const ElfW(Phdr) & segment = module.dlpi_phdr[i];
-      const uintptr_t begin = module.dlpi_addr + segment.p_vaddr, page = page_size();
-      if (segment.p_type == PT_DYNAMIC) linkage.dynamic = reinterpret_cast<const ElfW(Dyn)*>(begin);
-      if (segment.p_type == PT_GNU_RELRO)
-        linkage.read_only = {begin / page * page, (begin + segment.p_memsz) / page * page};
-    }
+// What the loader would bind `name` to, or null if that is not certain: a library from dlopen may prefer
+// another definition than the first.
+void* definition_of(std::string_view name, const dl_phdr_info& importer) {
+  void* first_found = nullptr;
+  size_t definitions = 0;
+  bool is_past_loader = false, is_from_dlopen = false;
+  for_each_loaded_module(xraykit_copy, [&](const dl_phdr_info& module) {
+    is_past_loader |= !is_executable(module) && module.dlpi_addr == auxiliary_value(AT_BASE);
+    if (module.dlpi_phdr == importer.dlpi_phdr) is_from_dlopen = is_past_loader;
+    const ElfW(Sym)* symbol = Linkage::of(module).find(name);
+    if (symbol != nullptr && definitions++ == 0 && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
+      first_found = reinterpret_cast<void*>(module.dlpi_addr + symbol->st_value);
   });
-  return linkage;
+  return is_from_dlopen && definitions > 1 ? nullptr : first_found;
 }
 
-void redirect(const Linkage& linkage, uintptr_t slot, size_t index) {
-  xraykit_import_targets[index] = dlsym(RTLD_DEFAULT, kWatched[index].name.data());
+void redirect(const dl_phdr_info& module, const Linkage& linkage, uintptr_t slot, size_t index) {
+  const char* const stub = xraykit_import_stubs + index * kStubSize;
+  void* target = *reinterpret_cast<void**>(slot);
+  if (target == stub || target == nullptr) return;
+  // A slot that has not been bound yet leads back into its own module.
+  if (module_holds(module, target)) target = definition_of(kWatched[index].name, module);
+  void*& known = xraykit_import_targets[index];
+  if (target == nullptr || (known != nullptr && known != target)) return;
+  known = target;
   const bool read_only = linkage.read_only.holds(slot);
   const uintptr_t page = slot / page_size() * page_size();
-  if (xraykit_import_targets[index] == nullptr ||
-      (read_only && sys(SYS_mprotect, page, page_size(), PROT_READ | PROT_WRITE) != 0))
-    return;
-  publish(*reinterpret_cast<const char**>(slot), xraykit_import_stubs + index * kStubSize);
+  if (read_only && sys(SYS_mprotect, page, page_size(), PROT_READ | PROT_WRITE) != 0) return;
+  publish(*reinterpret_cast<const char**>(slot), stub);
   if (read_only) sys(SYS_mprotect, page, page_size(), PROT_READ);
+}
+
+// Redirects the slots of one kind that lead to kWatched[first] and the `count` - 1 after it.
+void watch(const dl_phdr_info& module, unsigned kind, size_t first, size_t count) {
+  const Linkage linkage = Linkage::of(module);
+  const auto* relocations = linkage.table<ElfW(Rela)>(kind == kJumpSlot ? DT_JMPREL : DT_RELA);
+  const size_t size = linkage.value(kind == kJumpSlot ? DT_PLTRELSZ : DT_RELASZ) / sizeof *relocations;
+  const auto* symbols = linkage.table<ElfW(Sym)>(DT_SYMTAB);
+  const auto* names = linkage.table<char>(DT_STRTAB);
+  for (size_t i = kind == kJumpSlot ? 0 : linkage.value(DT_RELACOUNT); i < size; ++i) {
+    const ElfW(Sym) & symbol = symbols[ELF64_R_SYM(relocations[i].r_info)];
+    // With a value, the symbol is the module's own, or its address is this very PLT entry.
+    if (ELF64_R_TYPE(relocations[i].r_info) != kind || symbol.st_value != 0) continue;
+    const std::string_view name = names + symbol.st_name;
+    for (size_t index = first; index < first + count; ++index)
+      if (same(kWatched[index].name, name))
+        redirect(module, linkage, linkage.bias + relocations[i].r_offset, index);
+  }
+}
+
+// They start no sandbox, and searching them would take longer than all else that the runtime does at
+// start-up.
+bool is_system_library(const dl_phdr_info& module) {
+  const std::string_view name = after_last(is_executable(module) ? "" : module.dlpi_name, '/');
+  for (const char* start : {"ld-linux", "libc.so", "libm.so", "libstdc++.", "libc++", "libgcc_s."})
+    if (same(first(name, std::string_view(start).size()), start)) return true;
+  return false;
 }
 
 }  // namespace
 
-extern "C" [[gnu::used]] void* xraykit_report_import(uint64_t first, uint64_t second, size_t index,
+extern "C" [[gnu::used]] void* xraykit_report_import(const uint64_t* arguments, size_t index,
                                                      uintptr_t slot) {
-  xraykit_copy.owner->import(kWatched[index].import, kWatched[index].wait, slot, first, second);
+  // A resident copy is no module, and has no owner but itself.
+  const Services* owner = xraykit_copy.owner != nullptr ? xraykit_copy.owner : &kServices;
+  owner->import(kWatched[index].import, kWatched[index].wait, slot, arguments);
   return xraykit_import_targets[index];
 }
 
-void watch_imports() {
-  const Linkage linkage = own_linkage();
-  const size_t count = &dlsym != nullptr ? linkage.value(DT_PLTRELSZ) / sizeof(ElfW(Rela)) : 0;
-  const auto* relocations = linkage.table<ElfW(Rela)>(DT_JMPREL);
-  const auto* symbols = linkage.table<ElfW(Sym)>(DT_SYMTAB);
-  const auto* names = linkage.table<char>(DT_STRTAB);
-  for (size_t i = 0; i < count; ++i) {
-    const ElfW(Sym) & symbol = symbols[ELF64_R_SYM(relocations[i].r_info)];
-    // With a value, the symbol is the module's own, or its address is this very PLT entry. A weak one may
-    // be missing, and a failed look-up would leave its mark in dlerror.
-    if (ELF64_R_TYPE(relocations[i].r_info) != kJumpSlot || symbol.st_value != 0 ||
-        ELF64_ST_BIND(symbol.st_info) == STB_WEAK)
-      continue;
-    const std::string_view name = names + symbol.st_name;
-    for (size_t index = 0; index < kStubs; ++index)
-      if (same(kWatched[index].name, name)) redirect(linkage, linkage.bias + relocations[i].r_offset, index);
-  }
+void watch_own_imports() {
+  for_each_loaded_module(xraykit_copy, [](const dl_phdr_info& module) {
+    if (!module_holds(module, &xraykit_copy)) return;
+    watch(module, kJumpSlot, 0, kStubs);
+    // With -fno-plt, a slot is also the function's address, which the program may compare. These are worth
+    // it.
+    watch(module, kDataSlot, kFirstForSandbox, kForSandbox);
+  });
+}
+
+void watch_plain_modules() {
+  for_each_loaded_module(xraykit_copy, [](const dl_phdr_info& module) {
+    if (is_system_library(module) || copy_in(module, xraykit_copy) != nullptr) return;
+    for (const unsigned kind : {kJumpSlot, kDataSlot}) watch(module, kind, kFirstForSandbox, kForSandbox);
+  });
 }
 
 }  // namespace xraykit::runtime

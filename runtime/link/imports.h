@@ -7,6 +7,8 @@
 
 namespace xraykit::runtime {
 
-void watch_imports();
+void watch_own_imports();
+// In the owner. Code that is not instrumented, such as libseccomp, is watched only for starting a sandbox.
+void watch_plain_modules();
 
 }  // namespace xraykit::runtime

@@ -1,12 +1,9 @@
 // What `-u xraykit_link_module` pulls into every instrumented executable and shared library: its copy of the
 // runtime, and the constructor that joins that copy to the process's.
-#include <dlfcn.h>
-#include <sys/auxv.h>
-
 #include "runtime/core/options.h"
-#include "runtime/core/process.h"
 #include "runtime/link/hooks.h"
 #include "runtime/link/imports.h"
+#include "runtime/link/resident_copy.h"
 #include "runtime/link/services.h"
 
 using xraykit::formats::xray::SledEntry;
@@ -16,7 +13,11 @@ extern "C" {
     __stop_xray_instr_map[];
 [[gnu::weak, gnu::visibility("hidden")]] extern const char xraykit_analyzer_path[];
 [[gnu::weak, gnu::visibility("hidden")]] const char* __xray_default_options();
-int __cxa_atexit(void (*function)(void*), void* argument, void* module);
+
+static void visit_modules(xraykit::runtime::ModuleVisitor visit, void* data) {
+  xraykit::runtime::g_libc.visit_modules(visit, data);
+  xraykit::runtime::compiler_barrier();  // As a tail call, it would seem to come from the owner.
+}
 
 xraykit::runtime::Copy xraykit_copy = {
     .self = &xraykit_copy,
@@ -26,11 +27,10 @@ xraykit::runtime::Copy xraykit_copy = {
     .trampolines = &xraykit::runtime::kTrampolines,
     .analyzer_path = xraykit_analyzer_path,
     .default_xray_options = __xray_default_options,
+    .visit_modules = visit_modules,
+    .startup = &xraykit::runtime::g_startup,
 };
 }
-
-// A static program has nothing to unload, and should not link the loader for us.
-#pragma weak dlsym
 
 #define XRAYKIT_QUOTE(text) #text
 #define XRAYKIT_NOTE(version) \
@@ -45,74 +45,71 @@ asm(XRAYKIT_NOTE(XRAYKIT_COPY_VERSION));
 namespace xraykit::runtime {
 namespace {
 
-struct Election {
-  const Services* running;
-  const Copy* candidate;   // The executable's copy if it has one, else ours.
-  const char* unloadable;  // The candidate's path, if dlclose could take it away.
+// The process-wide word holds the address of the owner's services, under a byte with its version.
+constexpr unsigned kVersionShift = 56;
+constexpr uintptr_t kVersionTag = uintptr_t{XRAYKIT_COPY_VERSION} << kVersionShift;
+
+const Services* running_owner() {
+  const uintptr_t address = observe(process_wide_word()) ^ kVersionTag;
+  return address >> kVersionShift == 0 ? reinterpret_cast<const Services*>(address) : nullptr;
+}
+
+struct Candidate {
+  const Services* services;
+  bool is_resident;
 };
 
-Election find_owner() {
-  Election election = {};
-  bool past_loader = false;  // What the program was linked against comes before it.
-  for_each_loaded_module([&](const dl_phdr_info& module) {
-    past_loader |= module.dlpi_addr == getauxval(AT_BASE);
-    const Copy* copy = copy_in(module);
-    if (copy == nullptr) return;
-    if (const Services* owner = observe(copy->owner)) election.running = owner;
-    const bool is_executable = module.dlpi_name[0] == '\0';
-    if (election.candidate != nullptr || !(is_executable || copy == &xraykit_copy)) return;
-    election.candidate = copy;
-    if (past_loader && !is_executable) election.unloadable = module.dlpi_name;
+// The executable's copy if it has one. Else this one, or a resident copy of it if dlclose could take it away.
+Candidate choose_owner() {
+  const Copy* permanent = nullptr;
+  dl_phdr_info own = {};
+  bool is_permanent = false;  // What the program was linked against lies between it and the loader.
+  for_each_loaded_module(xraykit_copy, [&](const dl_phdr_info& module) {
+    is_permanent = is_executable(module) || (is_permanent && module.dlpi_addr != auxiliary_value(AT_BASE));
+    const Copy* copy = copy_in(module, xraykit_copy);
+    if (copy == &xraykit_copy)
+      own = {module.dlpi_addr, module.dlpi_name, module.dlpi_phdr, module.dlpi_phnum};
+    if (permanent == nullptr && is_permanent) permanent = copy;
   });
-  return election;
-}
-
-// Naming dlopen, even weakly, would draw a warning from every static link.
-void pin(const char* library) {
-  void* const open = &dlsym != nullptr ? dlsym(RTLD_DEFAULT, "dlopen") : nullptr;
-  if (open != nullptr)
-    reinterpret_cast<decltype(&dlopen)>(open)(library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-}
-
-const Services* join(const Election& election) {
-  if (election.running == nullptr && election.unloadable != nullptr) pin(election.unloadable);
-  (election.running != nullptr ? election.running : election.candidate->services)->start(xraykit_copy);
-  return xraykit_copy.owner;
+  if (permanent != nullptr) return {permanent->services, false};
+  return {own.dlpi_phdr != nullptr ? make_resident_copy(own) : nullptr, true};
 }
 
 void finish_module() {
-  const Services* owner = xraykit_copy.owner;
-  if (owner == nullptr) return;
-  owner->unregister(xraykit_copy);
-  // The owner is only ever finished by exit, which runs this handler after every other module's destructors.
-  if (owner == &kServices)
-    __cxa_atexit([](void*) { note_ending(formats::recording::Ending::kExit); }, nullptr, nullptr);
+  if (const Services* owner = xraykit_copy.owner) owner->unregister(xraykit_copy);
 }
 
 }  // namespace
 
 const Services* join_runtime() {
-  const Services* owner = observe(xraykit_copy.owner);
-  return owner != nullptr ? owner : join(find_owner());
+  if (observe(xraykit_copy.owner) != nullptr || g_startup.auxiliary == nullptr || !find_libc())
+    return xraykit_copy.owner;
+  Candidate owner = {running_owner()};
+  if (owner.services == nullptr) owner = choose_owner();
+  if (owner.services == nullptr) return nullptr;
+  uintptr_t vacant = 0;
+  if (!__atomic_compare_exchange_n(&process_wide_word(), &vacant,
+                                   reinterpret_cast<uintptr_t>(owner.services) | kVersionTag, false,
+                                   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE) &&
+      running_owner() != nullptr)
+    owner.services = running_owner();
+  owner.services->start(xraykit_copy, owner.is_resident);
+  return xraykit_copy.owner;
 }
 
-void start_module() {
+void start_module(int count, char** arguments, char** variables) {
   static bool started;
   if (started) return;
   started = true;
-  const int saved_errno = errno;
-  if (xraykit_copy.owner == nullptr) {
-    const Election election = find_owner();
-    if (election.running != nullptr || environment_asks_for_tracing() ||
-        xraykit_copy.default_xray_options != nullptr)
-      join(election);
-  }
-  if (xraykit_copy.owner != nullptr) watch_imports();
-  errno = saved_errno;
+  if (g_startup.auxiliary == nullptr) g_startup = Startup::of(count, arguments, variables);
+  if (running_owner() != nullptr || environment_asks_for_tracing() ||
+      xraykit_copy.default_xray_options != nullptr)
+    join_runtime();
+  if (xraykit_copy.owner != nullptr && find_libc()) watch_own_imports();
 }
 
 // Priority 0 runs before the program's own constructors, and after its destructors.
-[[gnu::used, gnu::section(".init_array.00000")]] void (*g_constructor)() = start_module;
+[[gnu::used, gnu::section(".init_array.00000")]] void (*g_constructor)(int, char**, char**) = start_module;
 [[gnu::used, gnu::section(".fini_array.00000")]] void (*g_destructor)() = finish_module;
 
 }  // namespace xraykit::runtime

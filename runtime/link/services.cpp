@@ -5,6 +5,7 @@
 #include "runtime/core/patcher.h"
 #include "runtime/core/process.h"
 #include "runtime/core/spans.h"
+#include "runtime/link/imports.h"
 #include "runtime/recorder/hook_costs.h"
 #include "runtime/recorder/recorder.h"
 #include "runtime/timetrace/time_trace.h"
@@ -24,24 +25,48 @@ void start_sink(const Copy& caller) {
   recorder.start();
   if (!recorder.open()) return set_sink(nullptr);
   patch_all(Patch::kOn);
-  measure_timed_cost(*xraykit_copy.trampolines);
+  measure_timed_cost(*caller.trampolines);
 }
 
-void start(const Copy& caller) {
+bool g_is_exiting;
+
+void end_if_last() {
+  if (g_is_exiting && !any_module_is_loaded()) note_ending(formats::recording::Ending::kExit);
+}
+
+// The recording ends once exit has begun and every module's destructors have run, in whichever order.
+void unregister(Copy& copy) {
+  unregister_module(copy);
+  // An owner that is part of a module is finished only by exit, which runs this after all other destructors.
+  if (&copy == &xraykit_copy)
+    g_libc.at_exit([](void*) { note_ending(formats::recording::Ending::kExit); }, nullptr, nullptr);
+  end_if_last();
+}
+
+void on_exit_of_host(void*) {
+  g_is_exiting = true;
+  end_if_last();
+}
+
+void start(const Copy& caller, bool is_resident) {
   static enum : int { kIdle, kStarting, kStarted, kFailed } state;
   auto seen = kIdle;
   if (__atomic_compare_exchange_n(&state, &seen, kStarting, false, __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE)) {
-    const bool started = start_process();
+    g_startup = *caller.startup;
+    const bool started = find_libc() && start_process();
     if (started) {
-      register_modules(kServices);
+      register_modules(caller, kServices);
       start_sink(caller);
+      if (is_resident) g_libc.at_exit(on_exit_of_host, nullptr, nullptr);
     } else {
       tell_watcher_of_loss();
     }
-    return publish(state, started ? kStarted : kFailed);
+    publish(state, started ? kStarted : kFailed);
   }
   while (observe(state) == kStarting) sleep_microseconds(50);
-  if (state == kStarted) register_modules(kServices);
+  if (state != kStarted) return;
+  register_modules(caller, kServices);
+  watch_plain_modules();
 }
 
 }  // namespace
@@ -51,7 +76,7 @@ const Services kServices = {
     .event = on_event,
     .import = on_import,
     .start = start,
-    .unregister = unregister_module,
+    .unregister = unregister,
     .begin_span = begin_span,
     .end_span = end_span,
     .begin_test_case = begin_test_case,

@@ -1,5 +1,6 @@
 #include "runtime/recorder/functions.h"
 
+#include "runtime/base/chunks.h"
 #include "runtime/recorder/sites.h"
 
 namespace xraykit::runtime {
@@ -19,7 +20,7 @@ struct Slab {
 Function* g_buckets[kBuckets];
 Slab* g_slab;
 
-Function** g_by_index;
+Chunks<Function*, 1024, kMostIndexes> g_by_index;
 uint32_t g_index_limit = 1;
 Supply g_records;
 
@@ -36,8 +37,7 @@ Function* allocate_function() {
 }
 
 bool give_index(Function& function) {
-  if (g_by_index == nullptr) g_by_index = allocate<Function*>(kMostIndexes);
-  if (g_by_index == nullptr || g_index_limit == kMostIndexes) return false;
+  if (g_index_limit == kMostIndexes || !g_by_index.make_room_for(g_index_limit)) return false;
   function.index = g_index_limit;
   g_by_index[function.index] = &function;
   publish(g_index_limit, function.index + 1);

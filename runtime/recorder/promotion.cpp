@@ -57,7 +57,7 @@ bool give_cheap_stub(Function& function) {
   function.heat = 0;
   function.load = module_of(function).load;
   // Without ticks, nothing would say where the time of the calls goes.
-  const bool can_count = g_ticks.start() && make_countable(function);
+  const bool can_count = !g_under_valgrind && g_ticks.start() && make_countable(function);
   const bool is_bare = can_count && function.tiny_calls >= kTinyCallsToProve && give_bare_stub(function);
   const bool is_cheap = can_count && !is_bare && from == Tier::kTimed && give_cheap_stub(function);
   function.is_settled = !is_cheap || function.tiny_calls >= kTinyCallsToProve;

@@ -229,6 +229,13 @@ void Recorder::name_thread(Thread& thread, std::string_view name) {
   for (size_t i = 0; i < sizeof(Lane::name); ++i) stored[i] = i < name.size() ? name[i] : '\0';
 }
 
+void Recorder::expect_sandbox() {
+  constexpr uint64_t kRoom = 8 << 20;
+  if (!g_store.is_open()) return;
+  g_ticks.start();
+  g_store.file.reserve_if_possible(g_store.header().used + kRoom);
+}
+
 void Recorder::forked() {
   tried_to_open_ = false;
   g_store.forget();
@@ -236,6 +243,8 @@ void Recorder::forked() {
 
 void Recorder::process_ending(Ending ending) {
   const Locked locked;
+  if (ending == Ending::kExec && g_child_was_lost != nullptr && !GrowingFile::may_create())
+    publish(*g_child_was_lost, true);
   if (!g_store.is_open()) return;
   note_process_state();
   Header& header = g_store.header();

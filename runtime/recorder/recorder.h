@@ -36,6 +36,7 @@ class Recorder : public Sink {
   void leave_out(Thread* thread, uint64_t key) override;
   void test_case_changed() override;
   void name_thread(Thread& thread, std::string_view name) override;
+  void expect_sandbox() override;
   void forked() override;
   void process_ending(formats::recording::Ending ending) override;
 

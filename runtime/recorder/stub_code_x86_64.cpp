@@ -141,6 +141,10 @@ xraykit_stub_templates:
   .byte 5
   JUMP HOLE_BACK
 
+  .byte 9
+  endbr64
+  JUMP HOLE_BACK
+
   .byte 1
   ret
 .popsection

@@ -21,7 +21,15 @@ class WritableCode {
   bool is_writable_;
 };
 
-enum class StubKind : uint8_t { kCheapEntry, kBareEntry, kCheapExit, kCheapExitAndJump, kJump, kReturn };
+enum class StubKind : uint8_t {
+  kCheapEntry,
+  kBareEntry,
+  kCheapExit,
+  kCheapExitAndJump,
+  kJump,
+  kLanding,
+  kReturn
+};
 
 struct Stub {
   StubKind kind;

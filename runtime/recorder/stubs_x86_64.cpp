@@ -2,7 +2,7 @@
 //
 //            clang's sleds, once patched       GCC                     with a cheap stub     with a bare one
 //   entry    test $id, %eax; call hook         call __fentry__         jmp stub              jmp stub
-//   exit     mov $id, %r11d; jmp hook          call __return__; ret    jmp exit_stub         ret
+//   exit     test $id, %eax; jmp hook          call __return__; ret    jmp exit_stub         ret
 //
 // Any mixture is right, only slower: the hooks can pop a stub's frame and the other way round, and an exit
 // without a frame is passed over. So an exit that cannot be found or changed is simply left as it is.
@@ -159,10 +159,10 @@ StubProbes make_stub_probes(Module& module) {
       cheap = write(StubKind::kCheapEntry, write(StubKind::kJump, write(StubKind::kCheapExitAndJump, cheap)));
       bare = write(StubKind::kJump, write(StubKind::kBareEntry, bare));
     }
-    probes.cheap[length] = reinterpret_cast<void (*)()>(cheap);
-    probes.bare[length] = reinterpret_cast<void (*)()>(bare);
+    probes.cheap[length] = reinterpret_cast<void (*)()>(write(StubKind::kLanding, cheap));
+    probes.bare[length] = reinterpret_cast<void (*)()>(write(StubKind::kLanding, bare));
   }
-  return cheap != 0 && bare != 0 ? probes : StubProbes{};
+  return probes.cheap[1] != nullptr && probes.bare[1] != nullptr ? probes : StubProbes{};
 }
 
 }  // namespace xraykit::runtime

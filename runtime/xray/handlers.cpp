@@ -46,7 +46,7 @@ class HandlerSink final : public StreamSink {
   }
 
   void leave_unknown(Thread&, const Call& call) override {
-    if (call.hook == Hook::kSledExit) report(static_cast<uint32_t>(call.value), call.hook, 0);
+    if (call.hook == Hook::kSledExit && call.value != 0) report(id_in_exit_sled(call.key), call.hook, 0);
     if (call.hook == Hook::kSledTailExit) report(id_in_sled(call.key), call.hook, 0);
   }
 

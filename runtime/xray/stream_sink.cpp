@@ -56,6 +56,12 @@ bool LogSink::catch_up(Thread& thread) {
   return StreamSink::catch_up(thread);
 }
 
+// It could not say so afterwards.
+void LogSink::expect_sandbox() {
+  if (is_open_)
+    log_.note_incomplete("the program entered a seccomp sandbox, which may keep the log from growing");
+}
+
 void LogSink::lose_call() {
   if (tried_to_open_ && !__atomic_exchange_n(&lost_calls_, true, __ATOMIC_RELAXED)) log_.note_no_room(file_);
 }

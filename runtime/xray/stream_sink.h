@@ -39,6 +39,7 @@ class LogSink : public StreamSink, public Mode {
   void forget_log() override;
   bool attach(Thread& thread) override;
   bool catch_up(Thread& thread) override;
+  void expect_sandbox() override;
   void leave_out(Thread*, uint64_t) override { lose_call(); }
   void name_thread(Thread& thread, std::string_view name) override;
 

@@ -113,14 +113,26 @@ def test_the_last_test_allows_for_test_args_and_repeats(opted_in):
     assert opted_in.work(opted_in.report.with_name("xray-report.previous")) == QUICK
 
 
-def test_selections_with_no_report_do_not_pile_up(opted_in):
-    for _ in range(6):
-        opted_in.test("passes", "--no-rebuild")
-    runs = opted_in.build / "meson-private/xraykit-runs"
-    assert len(list(runs.iterdir())) == 4
-    opted_in.test("--suite=quick", "--suite=report")
-    assert opted_in.work() == QUICK
-    tools.run("rm", "-r", runs)
+@pytest.mark.parametrize("options, status, expected", [
+    (["passes"], 0, {"passes": 1}),
+    (["--suite=quick"], 0, QUICK),
+    (["--suite=red", "--maxfail=1", "--num-processes=1"], 1, {"fails": 2}),
+])
+def test_plain_meson_test_reports_on_a_selection(opted_in, options, status, expected):
+    result = opted_in.test(*options, status=status)
+    assert opted_in.work() == expected
+    assert (result.stdout + result.stderr).count(str(opted_in.report)) == 1 and opted_in.leftovers() == []
+
+
+def test_plain_meson_test_reports_on_each_slice(opted_in):
+    if opted_in.meson == meson.OLDEST:
+        pytest.skip("--slice came with Meson 1.8")
+    reported = {}
+    for part in ("1/2", "2/2"):
+        opted_in.test("--suite=quick", "--slice", part)
+        assert 0 < len(opted_in.work()) < len(QUICK)
+        reported |= opted_in.work()
+    assert reported == QUICK
 
 
 def test_listing_tests_leaves_the_last_report_alone(project):

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <cstdlib>
 
 #include "cli/report_options.h"
@@ -16,7 +14,7 @@ int after_ctest_main(const Arguments& arguments) {
                         .build_trace = arguments.text("build-trace"),
                         .baseline = arguments.text("baseline"),
                         .fail_on = limits_of(arguments)};
-  const RunningCtest ctest = {.pid = getppid(),
+  const RunningCtest ctest = {.pid = std::stoi(arguments.operands.back()),
                               .recordings = recordings,
                               .source_root = request.project_root,
                               .script_time_limit = std::atof(arguments.text("timeout").c_str())};
@@ -30,9 +28,9 @@ int after_ctest_main(const Arguments& arguments) {
 // ctest's post-test command, which cmake/parts/CTest.cmake puts together.
 Command after_ctest_command() {
   return {.name = "after-ctest",
-          .operands = "RECORDINGS",
-          .least_operands = 1,
-          .most_operands = 1,
+          .operands = "RECORDINGS CTEST_PID",
+          .least_operands = 2,
+          .most_operands = 2,
           .options = {{.name = "output", .value = "DIR", .help = "The report folder"},
                       {.name = "root", .value = "DIR", .help = "The project's source folder"},
                       {.name = "timeout", .value = "SECONDS", .help = "A dashboard script's time limit"},

@@ -8,7 +8,7 @@ namespace {
 
 int cc_main(const Arguments& arguments) {
   const char* sanitizer = std::getenv("SANITIZER");
-  become(instrumented_command(arguments.operands, sanitizer != nullptr ? sanitizer : "xray"));
+  become_first_success(instrumented_command(arguments.operands, sanitizer != nullptr ? sanitizer : "xray"));
 }
 
 }  // namespace

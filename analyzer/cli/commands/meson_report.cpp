@@ -10,7 +10,21 @@ int report(const Arguments& arguments) {
   return meson::report_as_last_test(arguments.text("build"), arguments.operands, std::move(request));
 }
 
+int await(const Arguments& arguments) {
+  meson::report_when_meson_ends(arguments.operands[0], std::stoi(arguments.operands[1]));
+  return 0;
+}
+
 }  // namespace
+
+// What the wrapper of a run's first test starts.
+Command meson_await_command() {
+  return {.name = "meson-await",
+          .operands = "BUILD MESON_PID",
+          .least_operands = 2,
+          .most_operands = 2,
+          .run = await};
+}
 
 // The last test that meson/switch/meson.build adds.
 Command meson_report_command() {

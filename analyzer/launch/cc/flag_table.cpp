@@ -6,7 +6,9 @@
 #include <cctype>
 
 #include "formats/spelling.h"
+#include "launch/installation.h"
 #include "support/error.h"
+#include "support/mapped_file.h"
 
 namespace xraykit {
 namespace {
@@ -26,6 +28,10 @@ FlagTable::FlagTable(std::string_view text) {
     Words row = split_words(line);
     if (row.size() > kFirstFlag && !row.front().starts_with('#')) rows_.push_back(std::move(row));
   }
+}
+
+FlagTable FlagTable::installed() {
+  return FlagTable(MappedFile(runtime_source_directory() / "instrument_flags.txt").bytes());
 }
 
 Words FlagTable::flags(std::string_view purpose, const Target& target) const {

@@ -20,6 +20,8 @@ class FlagTable {
  public:
   explicit FlagTable(std::string_view text);
 
+  static FlagTable installed();
+
   Words flags(std::string_view purpose, const Target& target) const;
 
   // The words in a value of SANITIZER, in lower case; none for "off". An unknown one is an error.

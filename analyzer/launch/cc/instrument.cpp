@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "launch/cc/adjust.h"
 #include "launch/cc/flag_table.h"
 #include "launch/cc/invocation.h"
 #include "launch/cc/toolchain.h"
 #include "launch/installation.h"
 #include "support/error.h"
-#include "support/mapped_file.h"
 
 namespace xraykit {
 namespace {
@@ -37,8 +37,8 @@ Words xray_flags(const FlagTable& table, const Target& target, const Invocation&
     flags += table.flags("link", target);
     flags += table.flags(target.major_version <= 16 ? "one-step-to-16" : "one-step", target);
   }
-  if (invocation.link == Link::kExecutable) flags += table.flags("link-executable", target);
-  if (invocation.compiles && !invocation.opts_out) flags += instrument;
+  if (invocation.compiles) flags += invocation.opts_out ? table.flags("describe", target) : instrument;
+  if (invocation.compiles_pcm && !invocation.opts_out) flags += table.flags("precompiled", target);
   return flags;
 }
 
@@ -69,14 +69,14 @@ Words without_warnings(const Words& flags, const Target& target) {
 
 }  // namespace
 
-Words instrumented_command(const Words& command, std::string_view sanitizer) {
+std::vector<Words> instrumented_command(const Words& command, std::string_view sanitizer) {
   const std::filesystem::path runtime = runtime_source_directory();
-  const FlagTable table(MappedFile(runtime / "instrument_flags.txt").bytes());
+  const FlagTable table = FlagTable::installed();
   Words sanitizers = table.parse_switch(sanitizer);
   const bool xray = std::erase(sanitizers, "xray") != 0;
 
   const Invocation invocation = parse_invocation(command);
-  if (invocation.freestanding || (!invocation.compiles && invocation.link == Link::kNone)) return command;
+  if (invocation.freestanding || (!invocation.compiles && invocation.link == Link::kNone)) return {command};
 
   const Toolchain toolchain(invocation);
   const Target& target = toolchain.target();
@@ -90,7 +90,9 @@ Words instrumented_command(const Words& command, std::string_view sanitizer) {
   if (xray) ours += xray_flags(table, target, invocation);
   if (xray && invocation.link != Link::kNone) add_runtime(arguments, toolchain, invocation);
   // Ours come first, so that the user's own threshold or -g level wins.
-  return invocation.launchers + Words{invocation.compiler} + without_warnings(ours, target) + arguments;
+  const Words whole =
+      invocation.launchers + Words{invocation.compiler} + without_warnings(ours, target) + arguments;
+  return xray ? adjust(whole, target, table) : std::vector<Words>{whole};
 }
 
 }  // namespace xraykit

@@ -6,7 +6,8 @@
 
 namespace xraykit {
 
-// A compiler command with our flags and runtime added. `sanitizer` is a value of SANITIZER.
-Words instrumented_command(const Words& command, std::string_view sanitizer);
+// A compiler command with our flags and runtime added, as the attempts of adjust.h. `sanitizer` is a value of
+// SANITIZER.
+std::vector<Words> instrumented_command(const Words& command, std::string_view sanitizer);
 
 }  // namespace xraykit

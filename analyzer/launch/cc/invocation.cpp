@@ -69,7 +69,16 @@ bool chooses_target(std::string_view option) {
 bool stops_before_linking(std::string_view option) {
   // -r links, but into an object: the runtime joins at the final link.
   return is_one_of(option, {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--precompile", "--analyze",
-                            "--compile", "--assemble", "--preprocess", "-Wl,-r", "-Wl,--relocatable"});
+                            "--compile", "--assemble", "--preprocess", "-Wl,-r", "-Wl,--relocatable",
+                            "--version", "--help"}) ||
+         option.starts_with("-print-") || option.starts_with("--print-");
+}
+
+bool names_linker_input(std::string_view option) {
+  return std::ranges::any_of(split_words(option, ","), [](const std::string& part) {
+    return part.starts_with("-l") ||
+           (!part.starts_with('-') && (part.ends_with(".a") || part.ends_with(".o")));
+  });
 }
 
 enum class InputKind : uint8_t { kSource, kHeader, kOther };
@@ -78,13 +87,15 @@ enum class InputKind : uint8_t { kSource, kHeader, kOther };
 InputKind input_kind(const std::filesystem::path& file, std::string_view language) {
   if (language != "none") {
     if (language.ends_with("-header")) return InputKind::kHeader;
-    const bool is_c_family = language == "c" || language.starts_with("c++") || language == "cpp-output";
+    const bool is_c_family =
+        language == "c" || language.starts_with("c++") || language == "cpp-output" || language == "pcm";
     return is_c_family ? InputKind::kSource : InputKind::kOther;
   }
   const std::string extension = file.extension();
   if (is_one_of(extension, {".h", ".hh", ".hpp", ".hxx", ".h++", ".H", ".tcc"})) return InputKind::kHeader;
-  const bool is_source = file == "-" || is_one_of(extension, {".c", ".i", ".cc", ".cp", ".cpp", ".cxx",
-                                                              ".c++", ".C", ".CPP", ".ii", ".cppm"});
+  const bool is_source =
+      file == "-" || is_one_of(extension, {".c", ".i", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP",
+                                           ".ii", ".cppm", ".ccm", ".cxxm", ".c++m", ".iim", ".pcm"});
   return is_source ? InputKind::kSource : InputKind::kOther;
 }
 
@@ -102,6 +113,7 @@ class Scanner {
         const std::string& value = words[++index];
         if (chooses_target(word)) invocation_.target_flags += {word, value};
         if (word == "-x" || word == "-l") see_option(word + value);
+        if (word == "-Xlinker") see_option("-Wl," + value);
       } else {
         if (chooses_target(word)) invocation_.target_flags.push_back(word);
         see_option(word);
@@ -114,6 +126,7 @@ class Scanner {
   void see_input(const std::string& file) {
     const InputKind kind = input_kind(file, language_);
     invocation_.compiles |= kind != InputKind::kOther;
+    invocation_.compiles_pcm |= language_ == "none" ? file.ends_with(".pcm") : language_ == "pcm";
     has_linkable_input_ |= kind != InputKind::kHeader;
   }
 
@@ -123,9 +136,10 @@ class Scanner {
       invocation_.opts_out = option.starts_with("-fno-");
     if (is_one_of(option, {"-nostdlib", "-nodefaultlibs", "-nolibc"})) invocation_.default_libc = false;
     // Meson and libtool name whole archives inside -Wl.
-    has_linkable_input_ |= option.starts_with("-Wl,") && option.find(".a") != std::string::npos;
+    has_linkable_input_ |=
+        option.starts_with("-l") || (option.starts_with("-Wl,") && names_linker_input(option));
     names_libc_ |= option == "-lc";
-    is_shared_ |= is_one_of(option, {"-shared", "--shared"});
+    is_shared_ |= is_one_of(option, {"-shared", "--shared", "-Wl,-shared", "-Wl,--shared"});
     stops_early_ |= stops_before_linking(option);
   }
 

@@ -14,6 +14,7 @@ struct Invocation {
   Words target_flags;  // Those that choose what is compiled for.
 
   bool compiles = false;  // Some input is C or C++.
+  bool compiles_pcm = false;
   Link link = Link::kNone;
   bool opts_out = false;      // -fno-xray-instrument.
   bool default_libc = true;   // False under -nostdlib and its kin.

@@ -58,6 +58,10 @@ void write_file(const fs::path& path, std::string_view text) {
   output.commit();
 }
 
+Words flags_in(const std::string& file) {
+  return split_words(MappedFile(runtime_source_directory() / file).bytes());
+}
+
 std::string c_string_literal(std::string_view text) {
   std::string literal;
   for (const unsigned char byte : text) literal += fmt::format("\\{:03o}", byte);
@@ -82,6 +86,8 @@ Toolchain::Toolchain(const Invocation& invocation)
   }
 }
 
+Words Toolchain::processor_flags() const { return flags_in("compile_flags_" + target_.processor + ".txt"); }
+
 fs::path Toolchain::runtime_archive() const {
   if (target_.processor == kNativeProcessor) return native_runtime_archive();
   // The native archive changes whenever the sources do.
@@ -97,9 +103,7 @@ void Toolchain::build_runtime(const fs::path& archive) const {
     sources.push_back(file);
     objects.push_back(archive.parent_path() / fmt::format("{}-{}.o", objects.size(), file.stem().string()));
   }
-  const auto flags_in = [&](const char* name) { return split_words(MappedFile(directory / name).bytes()); };
-  const Words compile = command_ + flags_in("compile_flags.txt") +
-                        (target_.processor == "x86_64" ? flags_in("compile_flags_x86_64.txt") : Words{}) +
+  const Words compile = command_ + flags_in("compile_flags.txt") + processor_flags() +
                         Words{"-I", directory.parent_path(), "-c"};
   try {
     parallel_for(sources.size(), [&](size_t index, unsigned) {
@@ -117,12 +121,12 @@ void Toolchain::build_runtime(const fs::path& archive) const {
 
 fs::path Toolchain::analyzer_path_object() const {
   const std::string analyzer = analyzer_executable();
-  return cached_file({target_.processor, analyzer}, "analyzer_path.o", [&](const fs::path& object) {
+  return cached_file(Words{analyzer} + processor_flags(), "analyzer_path.o", [&](const fs::path& object) {
     const fs::path source = object.parent_path() / "analyzer_path.c";
     write_file(source, fmt::format("__attribute__((weak, visibility(\"hidden\"))) "
                                    "const char xraykit_analyzer_path[] = {};\n",
                                    c_string_literal(analyzer)));
-    output_of(command_ + Words{"-fPIC", "-c", "-x", "c", source, "-o", object});
+    output_of(command_ + processor_flags() + Words{"-fPIC", "-c", "-x", "c", source, "-o", object});
   });
 }
 

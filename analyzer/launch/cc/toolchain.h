@@ -21,6 +21,7 @@ class Toolchain {
   std::filesystem::path analyzer_path_object() const;
 
  private:
+  Words processor_flags() const;
   void build_runtime(const std::filesystem::path& archive) const;
 
   Words command_;  // The compiler, then the flags that choose its target.

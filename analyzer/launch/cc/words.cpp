@@ -7,9 +7,11 @@
 
 #include <array>
 #include <cerrno>
+#include <span>
 
 #include "support/descriptor.h"
 #include "support/error.h"
+#include "support/held_output.h"
 
 namespace xraykit {
 namespace {
@@ -21,12 +23,12 @@ std::vector<char*> as_argv(const Words& command) {
   return argv;
 }
 
-pid_t spawn_printing_to(const Words& command, const Descriptor& output) {
+pid_t spawn_printing_to(const Words& command, const Descriptor& output, const Descriptor& errors) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output.get(), STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors.get(), STDERR_FILENO);
   pid_t child = 0;
   const int error =
       posix_spawnp(&child, command[0].c_str(), &actions, nullptr, as_argv(command).data(), environ);
@@ -60,7 +62,9 @@ std::string output_of(const Words& command) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw file_error("run", command[0]);
   const Descriptor reader(ends[0]);
-  const pid_t child = spawn_printing_to(command, Descriptor(ends[1]));
+  Descriptor writer(ends[1]);
+  const pid_t child = spawn_printing_to(command, writer, writer);
+  writer = Descriptor();
 
   std::string output;
   std::array<char, 4096> buffer{};
@@ -70,6 +74,19 @@ std::string output_of(const Words& command) {
   waitpid(child, &status, 0);
   if (status != 0) throw Error("this command failed: {}\n{}", fmt::join(command, " "), output);
   return output;
+}
+
+void become_first_success(const std::vector<Words>& commands) {
+  for (const Words& command : std::span(commands).first(commands.size() - 1)) {
+    const HeldOutput output, errors;
+    int status = -1;
+    waitpid(spawn_printing_to(command, output.descriptor(), errors.descriptor()), &status, 0);
+    if (status != 0) continue;
+    output.pass_to(STDOUT_FILENO);
+    errors.pass_to(STDERR_FILENO);
+    std::exit(0);
+  }
+  become(commands.back());
 }
 
 void become(const Words& command) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <map>
 #include <optional>
 #include <set>
@@ -13,6 +12,7 @@
 #include "launch/ctest/rounds.h"
 #include "launch/ctest/test_log.h"
 #include "launch/ctest/time_limit.h"
+#include "launch/process.h"
 #include "launch/watcher/watcher.h"
 #include "support/mapped_file.h"
 
@@ -66,13 +66,6 @@ std::optional<Log> find_log_of(const EndedCtest& ctest) {
       newest = {path, path, ctest.started};
   }
   return newest;
-}
-
-Words command_of(const fs::path& process) {
-  std::ifstream command_line(process / "cmdline");
-  Words words;
-  for (std::string word; std::getline(command_line, word, '\0');) words.push_back(word);
-  return words;
 }
 
 // What is known of the run as a whole.
@@ -179,7 +172,7 @@ std::vector<TestRun> tests_run_by_ctest(const RunningCtest& ctest) {
   const fs::path process = fmt::format("/proc/{}", ctest.pid);
   const char* started_in = std::getenv("PWD");  // ctest has changed directory since.
   const fs::path sources[] = {started_in != nullptr ? started_in : "", ctest.source_root};
-  const double limit = default_time_limit(command_of(process), process / "cwd", sources);
+  const double limit = default_time_limit(started_with(ctest.pid, "cmdline"), process / "cwd", sources);
   const Circumstances run = {
       .ctest_pid = static_cast<uint32_t>(ctest.pid),
       .watcher = inherited_watcher(),

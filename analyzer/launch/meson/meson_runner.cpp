@@ -10,6 +10,7 @@
 
 #include "launch/installation.h"
 #include "launch/meson/command_line.h"
+#include "launch/meson/last_test.h"
 #include "launch/meson/results.h"
 #include "launch/run/conclude.h"
 #include "launch/run/plain_runner.h"
@@ -23,18 +24,6 @@ namespace fs = std::filesystem;
 
 constexpr size_t kWrapperWords = 2;
 constexpr std::string_view kLaunches = "meson";
-
-// What meson/ told its last test, which does not run under us.
-ReportRequest configured_by(const Words& report_command) {
-  ReportRequest request;
-  for (const std::string& word : report_command) {
-    const std::string value = word.substr(word.find('=') + 1);
-    if (word.starts_with("--baseline=")) request.baseline = value;
-    if (word.starts_with("--fail-on=")) request.fail_on.push_back(value);
-    if (word.starts_with("--build-trace=")) request.build_trace = value;
-  }
-  return request;
-}
 
 class MesonRunner : public Runner {
  public:

@@ -2,13 +2,15 @@
 // children of one Meson process, whose identity names the folder.
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
 
 namespace xraykit::meson {
 
-std::filesystem::path own_run_folder(const std::filesystem::path& build_directory);
+std::filesystem::path run_folder_of(const std::filesystem::path& build_directory, pid_t meson);
 
-// The same, made if need be.
+// That of this process's parent. The first to ask makes it, and starts the run's helpers.
 std::filesystem::path join_own_run(const std::filesystem::path& build_directory);
 
 }  // namespace xraykit::meson

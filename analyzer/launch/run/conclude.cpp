@@ -1,6 +1,12 @@
 #include "launch/run/conclude.h"
 
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <set>
 
 #include "launch/run/hand_over.h"
@@ -50,22 +56,43 @@ bool report(Reporter reporter, FinishedRun& run) {
   return !result.gate_failed;
 }
 
-}  // namespace
+// Returns whether the run may pass all the same.
+bool give_up(const FinishedRun& run, std::string_view cause) {
+  print_notice(fmt::format("no report was made: {}", cause));
+  std::error_code unreadable;
+  for (const fs::path& folder : run.folders)
+    if (fs::exists(folder, unreadable))
+      print_notice(fmt::format("the recordings are kept in '{}'", folder.native()));
+  return run.request.fail_on.empty();
+}
 
-bool conclude_run(Reporter reporter, FinishedRun run, const std::function<void(FinishedRun&)>& gather) {
+bool gather_and_report(Reporter reporter, FinishedRun& run, const std::function<void(FinishedRun&)>& gather) {
   try {
     gather(run);
     note_losses(run);
     for (const fs::path& folder : run.folders) stop_watcher(folder / kWatcherFolder);
     return report(reporter, run);
   } catch (const std::exception& error) {
-    print_notice(fmt::format("no report was made: {}", error.what()));
-    std::error_code unreadable;
-    for (const fs::path& folder : run.folders)
-      if (fs::exists(folder, unreadable))
-        print_notice(fmt::format("the recordings are kept in '{}'", folder.native()));
-    return run.request.fail_on.empty();
+    return give_up(run, error.what());
   }
+}
+
+}  // namespace
+
+// In a child, so that not even the kernel's killer of large processes can turn a green run red.
+bool conclude_run(Reporter reporter, FinishedRun run, const std::function<void(FinishedRun&)>& gather) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past the limit then fails, with a cause to print.
+  std::signal(SIGCHLD, SIG_DFL);
+  const pid_t child = ::fork();
+  if (child < 0) return gather_and_report(reporter, run, gather);
+  if (child == 0) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::_exit(gather_and_report(reporter, run, gather) ? 0 : 1);
+  }
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  if (WIFEXITED(status)) return status == 0;
+  return give_up(run, fmt::format("the analyzer died ({})", ::strsignal(WTERMSIG(status))));
 }
 
 void fill_in_settings(ReportRequest& request, const ReportRequest& configured) {

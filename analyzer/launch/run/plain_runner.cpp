@@ -11,6 +11,7 @@ namespace fs = std::filesystem;
 
 void PlainRunner::prepare(ChildCommand& command, const fs::path&) {
   program_ = fs::path(command.words.front()).filename();
+  runner_pid_ = static_cast<uint32_t>(::getpid());
 }
 
 void PlainRunner::collect(const ChildOutcome& outcome, const fs::path& run_folder, ReportRequest& request) {
@@ -23,7 +24,7 @@ void PlainRunner::collect(const ChildOutcome& outcome, const fs::path& run_folde
   const bool is_one_test = tests.size() == 1 && request.tests.empty() && tests[0].recordings == recordings;
   for (TestRun& test : tests) {
     if (recorded_nothing) test.name = program_;
-    test.timing.runner_pid = static_cast<uint32_t>(::getpid());
+    test.timing.runner_pid = runner_pid_;
     test.timing.ended_at = outcome.ended_at;
     test.timing.interrupted = outcome.interrupted;
     if (is_one_test) test.timing.test_nanoseconds = outcome.ended_at - outcome.started_at;

@@ -13,6 +13,7 @@ class PlainRunner : public Runner {
 
  private:
   std::string program_;
+  uint32_t runner_pid_ = 0;
 };
 
 }  // namespace xraykit

@@ -69,7 +69,15 @@ int record_and_report(const Words& words, ReportRequest wishes) {
   check_report_destination(wishes.output, {&wishes.baseline, 1});
   if (!wishes.baseline.empty()) ReportFolder{wishes.baseline};
 
-  const fs::path folder = make_run_folder(runner->build_directory());
+  fs::path folder;
+  try {
+    folder = make_run_folder(runner->build_directory());
+  } catch (const std::runtime_error& error) {
+    // A full disk is no reason to fail the tests, unless they were to be gated.
+    if ((errno != ENOSPC && errno != EDQUOT) || !wishes.fail_on.empty()) throw;
+    print_notice(fmt::format("the command runs untraced: {}", error.what()));
+    become(words);
+  }
   ChildCommand command{.words = words, .environment = {{"XRAYKIT_DIR", folder / kLooseRecordings}}};
   ChildOutcome outcome{.started = false};
   try {

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <csignal>
 #include <fstream>
 #include <random>
 #include <thread>
@@ -40,22 +39,6 @@ uint64_t* make_tick_word(const fs::path& folder) {
   if (::write(file.get(), &kFirstTick, sizeof kFirstTick) != sizeof kFirstTick) return nullptr;
   void* word = ::mmap(nullptr, sizeof kFirstTick, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
   return word != MAP_FAILED ? static_cast<uint64_t*>(word) : nullptr;
-}
-
-// A runner waits for its pipes to close, and may signal a test's whole process group.
-void detach() {
-  ::setsid();
-  std::vector<int> descriptors;
-  for (const fs::path& path : fs::directory_iterator("/proc/self/fd"))
-    descriptors.push_back(std::stoi(path.filename()));
-  for (const int descriptor : descriptors) ::close(descriptor);
-  sigset_t none{};
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
-  std::signal(SIGXFSZ, SIG_IGN);
-  fs::current_path("/");
-  ::prctl(PR_SET_NAME, "xraykit-watcher");
-  ::prctl(PR_SET_TIMERSLACK, 1);  // With slack, the kernel would wake it together with the tests' timers.
 }
 
 bool has_own_processor() {
@@ -123,6 +106,9 @@ void start_watcher(const fs::path& folder, pid_t owner) {
   try {
     const fs::path whole = fs::absolute(folder);
     detach();
+    fs::current_path("/");
+    ::prctl(PR_SET_NAME, "xraykit-watcher");
+    ::prctl(PR_SET_TIMERSLACK, 1);  // With slack, the kernel would wake it together with the tests' timers.
     uint64_t* word = make_tick_word(whole);
     const pid_t watcher = word != nullptr ? ::fork() : -1;
     if (watcher == 0) watch(whole, *word, owner, owner_start);

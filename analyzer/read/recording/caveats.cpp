@@ -37,6 +37,9 @@ std::string why_room_ran_out(const Header& header) {
   if (header.growth_error == 0) return "it reached its size limit; raise max_size in XRAYKIT_OPTIONS";
   if (header.growth_error == ENOSPC) return "the disk was full; free some space";
   if (header.growth_error == EFBIG) return "it reached the file size limit (RLIMIT_FSIZE); raise `ulimit -f`";
+  if (header.growth_error == ENOMEM || header.growth_error == EAGAIN)
+    return "the program had used up its address space or its locked memory; raise its limit";
+  if (header.growth_error == EPERM) return "the program's sandbox did not let it grow";
   return fmt::format("the file could not grow ({}); keep its folder in place and writable",
                      std::generic_category().message(static_cast<int>(header.growth_error)));
 }

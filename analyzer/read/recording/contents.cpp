@@ -1,10 +1,8 @@
 #include "read/recording/contents.h"
 
-#include <protozero/exception.hpp>
-#include <protozero/varint.hpp>
-
 #include "read/recording/blocks.h"
 #include "read/recording/v1/contents.h"
+#include "support/protobuf.h"
 
 namespace xraykit::recording {
 namespace {
@@ -12,17 +10,15 @@ namespace {
 using CallsByIndex = std::map<uint32_t, uint64_t>;
 
 std::optional<Tally> parse_tally(std::string_view text) {
-  const char *next = text.data(), *const end = next + text.size();
-  try {
-    Tally tally = {.test_case = protozero::decode_varint(&next, end)};
-    for (uint32_t index = 0; next != end;) {
-      index += static_cast<uint32_t>(protozero::decode_varint(&next, end));
-      tally.calls.emplace_back(index, protozero::decode_varint(&next, end));
-    }
-    return tally;
-  } catch (const protozero::exception&) {
-    return std::nullopt;
+  const std::optional<uint64_t> test_case = take_varint(text);
+  if (!test_case) return std::nullopt;
+  Tally tally = {.test_case = *test_case};
+  for (uint32_t index = 0; !text.empty();) {
+    const std::optional<uint64_t> step = take_varint(text), calls = take_varint(text);
+    if (!step || !calls) return std::nullopt;
+    tally.calls.emplace_back(index += static_cast<uint32_t>(*step), *calls);
   }
+  return tally;
 }
 
 // Counters never go back, so what they hold beyond the tallies is the current case's.

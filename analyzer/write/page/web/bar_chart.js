@@ -214,20 +214,16 @@ class BarChart {
 
 /** The bar one step from `bar`: along its row, or the one that it overlaps most in the next row with any. */
 function neighbouringBar(bars, bar, rows, columns) {
-  if (!bar) return d3.least(bars, (other) => other.row);
+  if (!bar) return leastOf(bars, (a, b) => a.row - b.row);
   if (columns) {
     const ahead = (other) => (other.start - bar.start) * columns;
-    return (
-      d3.least(
-        bars.filter((other) => other.row === bar.row && ahead(other) > 0),
-        ahead,
-      ) ?? bar
-    );
+    const further = bars.filter((other) => other.row === bar.row && ahead(other) > 0);
+    return leastOf(further, (a, b) => ahead(a) - ahead(b)) ?? bar;
   }
   const overlap = (other) =>
     Math.min(other.start + other.length, bar.start + bar.length) - Math.max(other.start, bar.start);
   const beyond = bars.filter((other) => (other.row - bar.row) * rows > 0 && overlap(other) > 0);
-  return d3.least(beyond, (a, b) => (a.row - b.row) * rows || overlap(b) - overlap(a)) ?? bar;
+  return leastOf(beyond, (a, b) => (a.row - b.row) * rows || overlap(b) - overlap(a)) ?? bar;
 }
 
 /** How tall a chart may be when it has the view to itself, and on an overview. */

@@ -16,20 +16,18 @@ function tracingFigures(tests, view) {
 function verdictFigure(title, tests) {
   const label = (test) =>
     wentWrong(test) ? "failed" : test.status === "unknown" ? "without verdict" : test.status;
-  const counts = d3
-    .groups(sortedBy(tests, severity), label)
-    .map(([text, {length}], index) => [
-      index > 0 && ", ",
-      h("span", {class: text === "failed" && text}, `${formatCount(length)} ${text}`),
-    ]);
+  const counts = [...groupedBy(sortedBy(tests, severity), label)].map(([text, {length}], index) => [
+    index > 0 && ", ",
+    h("span", {class: text === "failed" && text}, `${formatCount(length)} ${text}`),
+  ]);
   return [title, formatCount(tests.length), counts];
 }
 
 function runFigures(view) {
   // A test counts once, by the worst of the rounds that its runner went by.
-  const decisive = d3
-    .groups(run.tests, (test) => test.ownName)
-    .map(([, rounds]) => d3.greatest(rounds, (test) => (test.retried ? -2 : severity(test))));
+  const decisive = [...groupedBy(run.tests, (test) => test.ownName)].map(([, rounds]) =>
+    greatestBy(rounds, (test) => (test.retried ? -2 : severity(test))),
+  );
   const tests = decisive.filter((test) => !test.case_of);
   const cases = decisive.filter((test) => test.case_of);
   const untraced = tests.filter((test) => !test.processes.length && test.status !== "skipped").length;

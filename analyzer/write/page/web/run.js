@@ -54,7 +54,7 @@ class Run {
   /** The tests that spend the most time in a function, and how many call it at all. */
   testsReaching(fn) {
     const {counts, visits} = this.reach;
-    const starts = (this.reach.starts ??= d3.cumsum([0, ...counts.listed]));
+    const starts = (this.reach.starts ??= runningSums([0, ...counts.listed]));
     const members = fn.members ?? [fn];
     const byTest = new Map();
     for (const {id} of members) {

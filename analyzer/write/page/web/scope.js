@@ -85,29 +85,27 @@ class ScopeView {
     if (!rows.some((row) => this.representatives[row.function].members)) return rows;
     const paths = this.paths();
     const totals = paths.tally((node) => paths.fn[node].members && paths.fn[node]);
-    return d3
-      .groups(rows, (row) => this.representatives[row.function])
-      .map(([fn, parts]) => {
-        if (!fn.members) return parts[0];
-        const sum = (name) => d3.sum(parts, (part) => part[name]);
-        // Pathless calls are missing from the tree, but the group takes no less than any member.
-        const total = Math.max(
-          totals.get(fn)?.total ?? 0,
-          sum("self"),
-          d3.max(parts, (part) => part.total),
-        );
-        return {
-          fn,
-          parts,
-          total,
-          calls: sum("calls"),
-          self: sum("self"),
-          wait: sum("wait"),
-          wallSelf: sum("wallSelf"),
-          estimated: sum("estimated"),
-          latency: this.#joinLatencies(parts.map((part) => part.latency)),
-        };
-      });
+    return [...groupedBy(rows, (row) => this.representatives[row.function])].map(([fn, parts]) => {
+      if (!fn.members) return parts[0];
+      const sum = (name) => d3.sum(parts, (part) => part[name]);
+      // Pathless calls are missing from the tree, but the group takes no less than any member.
+      const total = Math.max(
+        totals.get(fn)?.total ?? 0,
+        sum("self"),
+        d3.max(parts, (part) => part.total),
+      );
+      return {
+        fn,
+        parts,
+        total,
+        calls: sum("calls"),
+        self: sum("self"),
+        wait: sum("wait"),
+        wallSelf: sum("wallSelf"),
+        estimated: sum("estimated"),
+        latency: this.#joinLatencies(parts.map((part) => part.latency)),
+      };
+    });
   }
 
   #joinLatencies(latencies) {
@@ -116,7 +114,7 @@ class ScopeView {
     const min = d3.min(measured, (latency) => latency.min) ?? 0;
     const max = d3.max(measured, (latency) => latency.max) ?? 0;
     const bins = this.#scope.bins(latencies);
-    const ranks = d3.cumsum(bins, ([, calls]) => calls);
+    const ranks = runningSums(bins.map(([, calls]) => calls));
     const percentile = (percent) => {
       const bin = bins[d3.bisectRight(ranks, Math.floor((ranks.at(-1) * percent) / 100))];
       return Math.min(max, Math.max(min, bin?.[0] ?? 0));

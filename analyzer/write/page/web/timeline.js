@@ -6,7 +6,7 @@ class TimelineSource {
   lanes = 0;
 
   constructor(test, view) {
-    const spansByThread = d3.group(rowsOf(view.timeline.spans), (span) => span.thread);
+    const spansByThread = groupedBy(rowsOf(view.timeline.spans), (span) => span.thread);
     let row = 0;
     view.threads.forEach((thread, index) => {
       const spans = spansByThread.get(index) ?? [];

@@ -11,10 +11,9 @@ function waitsCard(tests) {
       fn: run.functions[test.waitsIn[i]],
     })),
   );
-  const rows = d3
-    .groups(all, ({fn, kind}) => `${fn.id} ${kind}`)
+  const rows = [...groupedBy(all, ({fn, kind}) => `${fn.id} ${kind}`)]
     .map(([, waits]) => ({
-      ...d3.greatest(waits, (wait) => wait.wait_ns),
+      ...greatestBy(waits, (wait) => wait.wait_ns),
       others: waits.length - 1,
       total: d3.sum(waits, (wait) => wait.wait_ns),
     }))

@@ -1,0 +1,23 @@
+// What d3-array has only from version 2 on. conda-forge has version 1.
+
+/** A Map from each key to its items, in order of first appearance. */
+function groupedBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
+/** The first of the least items by `compare`, or undefined. */
+const leastOf = (items, compare) =>
+  items.reduce((least, item) => (least === undefined || compare(item, least) < 0 ? item : least), undefined);
+
+const greatestBy = (items, valueOf) => leastOf(items, (a, b) => valueOf(b) - valueOf(a));
+
+function runningSums(numbers) {
+  let sum = 0;
+  return numbers.map((number) => (sum += number));
+}

@@ -1,0 +1,23 @@
+# For BundleLibraries.cmake. conda-forge builds for old systems, so with its libstdc++ the archive needs only glibc.
+set(system_libraries "")
+set(records "${CPACK_XRAYKIT_CONDA_PREFIX}/conda-meta")
+
+function(add_licence package)
+  file(GLOB matches "${records}/${package}-[0-9a]*.json")
+  list(GET matches 0 match)
+  file(READ "${match}" record)
+  foreach(member name version license extracted_package_dir)
+    string(JSON ${member} GET "${record}" ${member})
+  endforeach()
+  file(WRITE "${licences}/${name}.txt" "Unmodified, from the conda-forge package ${name} ${version}: ${license}\n")
+  if(EXISTS "${extracted_package_dir}/info/licenses")
+    file(COPY "${extracted_package_dir}/info/licenses/" DESTINATION "${licences}/${name}")
+  endif()
+endfunction()
+
+function(package_of out file)
+  get_filename_component(name "${file}" NAME)
+  execute_process(COMMAND grep -rlF "\"lib/${name}\"" "${records}" OUTPUT_VARIABLE owner COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX REPLACE ".*/(.*)-[^-]*-[^-]*\\.json.*" "\\1" package "${owner}")
+  set(${out} ${package} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,19 @@
+# All that building xraykit takes, on any Linux distribution for x86-64. What is built in it runs on glibc 2.28.
+name: xraykit
+channels:
+  - conda-forge
+dependencies:
+  - gxx_linux-64 >=11
+  - sysroot_linux-64 2.28
+  - cmake >=3.20
+  - ninja
+  - pkg-config
+  - d3 5.*
+  - elfutils
+  - fmt >=8
+  - isa-l
+  - nlohmann_json >=3.9
+  - simdjson
+  - tsl_robin_map >=1
+  - yaml
+  - zlib
