@@ -9,7 +9,9 @@ dependencies:
   - ninja
   - pkg-config
   - d3 5.*
-  - elfutils
+  - elfutils >=0.186
+  - liblzma-devel # For elfutils, like zstd.
+  - zstd
   - fmt >=8
   - isa-l
   - nlohmann_json >=3.9

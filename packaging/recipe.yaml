@@ -21,7 +21,9 @@ requirements:
     - pkg-config
     - d3 5.*
   host:
-    - elfutils
+    - elfutils >=0.186
+    - liblzma-devel
+    - zstd
     - fmt >=8
     - isa-l
     - nlohmann_json >=3.9

@@ -1,6 +1,6 @@
 #include "cli/bash_completion.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/help.h"
 

@@ -1,6 +1,6 @@
 #include "model/depth_fold.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "report/find_tests.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "report/folder_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "report/left_out.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

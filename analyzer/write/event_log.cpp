@@ -1,7 +1,7 @@
 #include "write/event_log.h"
 
 #include <fmt/compile.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/xray_log.h"
 #include "formats/xray_yaml.h"

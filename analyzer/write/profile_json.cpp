@@ -1,7 +1,7 @@
 #include "write/profile_json.h"
 
 #include <algorithm>
-#include <ranges>
+#include <numeric>
 
 #include "formats/histogram.h"
 #include "formats/report.h"
@@ -33,9 +33,16 @@ void write_function(const Profile& profile, FunctionId id, Output& out) {
   out.write("}");
 }
 
+// Clang 14 cannot compile libstdc++'s std::views::iota.
+std::vector<uint32_t> ids_between(uint32_t first, size_t end) {
+  std::vector<uint32_t> ids(end - first);
+  std::iota(ids.begin(), ids.end(), first);
+  return ids;
+}
+
 void write_calls(const Thread& thread, Output& out) {
   out.write(",\n\"nodes\":");
-  write_array(out, std::views::iota(NodeId{1}, thread.tree.size()), [&](NodeId id) {
+  write_array(out, ids_between(1, thread.tree.size()), [&](NodeId id) {
     const auto& [parent, function, stats] = thread.tree[id];
     write_numbers(out,
                   {parent, function, stats.count, stats.timed, stats.unfinished, stats.total, stats.overhead,
@@ -78,7 +85,7 @@ void write_profile_json(const Test& test, const Profile& profile, Output& out) {
       "{{\"format\":\"{}\",\"version\":{},\n\"test\":{},\n\"notes\":{},\n\"processes\":{},\n\"functions\":",
       formats::report::kProfileFormat, formats::report::kVersion, verdict_json(test),
       notes_json(profile.notes), processes_json(profile.processes));
-  write_array(out, std::views::iota(FunctionId{0}, static_cast<FunctionId>(profile.functions.size())),
+  write_array(out, ids_between(0, profile.functions.size()),
               [&](FunctionId id) { write_function(profile, id, out); });
   out.print(",\n\"modules\":{}", modules_json(profile.modules));
   if (profile.measures_cpu) {

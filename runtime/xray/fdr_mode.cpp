@@ -145,7 +145,8 @@ class FdrMode final : public LogSink {
     --writer.written;
     commit(writer);
     Unaligned& record = *reinterpret_cast<Unaligned*>(writer.next);
-    writer.last_time -= __builtin_bit_cast(xray::FdrFunctionRecord, uint64_t{record}).delta;
+    const auto taken = __builtin_bit_cast(xray::FdrFunctionRecord, uint64_t{record});
+    writer.last_time -= taken.delta;
     record = 0;
   }
 

@@ -1,6 +1,6 @@
 // The quick, repeatable run of a fuzz target, with no need of a sanitizer build.
 // Usage: xraykit_seeded_fuzz TARGET ROUNDS SEED_FILE...   Prints how many inputs were accepted and refused.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <random>

@@ -17,7 +17,8 @@ COMPILERS = ["gcc", "clang-14", "clang-19", CLANG] if ALL else ["gcc", CLANG]
 
 
 def cxx(compiler):
-    return compiler.replace("gcc", "g++").replace("clang", "clang++")
+    folder, slash, name = compiler.rpartition("/")
+    return folder + slash + name.replace("gcc", "g++").replace("clang", "clang++")
 
 
 def environment(**extra):

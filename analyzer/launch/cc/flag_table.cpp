@@ -1,6 +1,6 @@
 #include "launch/cc/flag_table.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

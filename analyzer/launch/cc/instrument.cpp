@@ -1,6 +1,6 @@
 #include "launch/cc/instrument.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,8 @@
 // What a GCC-style command line is about to do.
 #pragma once
 
+#include <cstdint>
+
 #include "launch/cc/words.h"
 
 namespace xraykit {

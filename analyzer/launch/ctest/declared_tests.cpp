@@ -1,6 +1,6 @@
 #include "launch/ctest/declared_tests.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "launch/ctest/test_log.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "model/events/trace.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -135,7 +135,7 @@ bool BuildRules::read_cmake_makefiles(const fs::path& target_directories_txt) {
 void BuildRules::read_compile_commands(const fs::path& database) {
   simdjson::dom::parser parser;
   simdjson::dom::array entries;
-  if (parser.load(database).get(entries)) return;
+  if (parser.load(database.string()).get(entries)) return;
   for (const simdjson::dom::element entry : entries) {
     std::error_code failure;
     const fs::path directory =

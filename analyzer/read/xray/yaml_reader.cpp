@@ -1,6 +1,6 @@
 #include "read/xray/yaml_reader.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "report/diff/gate.h"
 
 #include <algorithm>
-#include <ranges>
+#include <sstream>
 
 #include "formats/quantity.h"
 #include "model/library_folding.h"
@@ -74,9 +74,10 @@ std::vector<Breach> Gate::check(const std::string& test, const Change& whole,
 
 Gate parse_gate(std::span<const std::string> settings) {
   Gate gate;
-  for (const std::string& list : settings)
-    for (const auto setting : list | std::views::split(','))
-      apply_setting(gate, {setting.begin(), setting.end()});
+  for (const std::string& list : settings) {
+    std::istringstream words(list.empty() ? list : list + ',');
+    for (std::string setting; std::getline(words, setting, ',');) apply_setting(gate, setting);
+  }
   if (!settings.empty() && !gate.is_set())
     throw Error("the gate has no limit; add one like calls=5% or time=20%");
   return gate;

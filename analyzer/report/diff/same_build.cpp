@@ -1,6 +1,6 @@
 #include "report/diff/same_build.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "write/page/run_data.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

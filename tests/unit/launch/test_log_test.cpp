@@ -1,7 +1,7 @@
 #include "launch/ctest/test_log.h"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace xraykit {
 namespace {

@@ -1,0 +1,79 @@
+"""xraykit builds with the oldest and newest compilers and libraries, and what it makes runs on glibc 2.28."""
+
+import os
+import shutil
+
+import pytest
+
+from support import tools, tracing
+
+pytestmark = pytest.mark.slow
+TOOLS = tools.ROOT / "build/tools"
+CONDA_GCC = "x86_64-conda-linux-gnu-gcc"
+CASES = [tracing.HardCase(tracing.HARD_CASES / name)
+         for name in ("exception.cpp", "fork.c", "hot_threads.cpp", "registers.c", "shared_dlopen.c")]
+
+
+def in_conda(environment):
+    return ["micromamba", "run", "--prefix", TOOLS / environment]
+
+
+def install(folder, *options, under=()):
+    tools.run(*under, "cmake", "-S", tools.ROOT, "-B", folder / "build", "-G", "Ninja", *options)
+    tools.run(*under, "cmake", "--build", folder / "build", "--parallel", os.cpu_count(), timeout=3000)
+    tools.run(*under, "cmake", "--install", folder / "build", "--prefix", folder / "prefix")
+    return folder / "prefix/bin/xraykit"
+
+
+def check_hard_cases(xraykit, compiler, folder, monkeypatch):
+    monkeypatch.setattr(tools, "XRAYKIT", xraykit)
+    folder.mkdir()
+    for case in CASES:
+        report = folder / f"{case.source.stem}-report"
+        tools.xraykit("run", "-o", report, "--", *case.build(compiler, folder), status=case.status)
+        case.check(report)
+
+
+def test_the_oldest_gcc_and_libraries(tmp_path, monkeypatch):
+    xraykit = install(tmp_path, "-DCMAKE_BUILD_TYPE=None", under=in_conda("oldest"))
+    check_hard_cases(xraykit, str(TOOLS / "oldest/bin" / CONDA_GCC), tmp_path / "cases", monkeypatch)
+
+
+@pytest.mark.parametrize("clang", ["clang-14", str(TOOLS / "newest-clang/bin/clang")], ids=["oldest", "newest"])
+def test_clang(clang, tmp_path, monkeypatch):
+    # conda-forge's clang would take its own C library's headers, and Debian's libraries need Debian's.
+    flags = "--sysroot=/ --gcc-toolchain=/usr" if "newest" in clang else ""
+    xraykit = install(tmp_path, "-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_CXX_COMPILER={tools.cxx(clang)}",
+                      f"-DCMAKE_CXX_FLAGS={flags}", "-DXRAYKIT_WERROR=ON")
+    check_hard_cases(xraykit, clang, tmp_path / "cases", monkeypatch)
+
+
+def test_the_conda_environments_archive_runs_on_glibc_2_28(tmp_path, monkeypatch):
+    install(tmp_path, "-DXRAYKIT_WERROR=ON", under=in_conda("newest"))
+    tools.run(*in_conda("newest"), "cpack", "-B", tmp_path, "--config", tmp_path / "build/CPackConfig.cmake")
+    root = tmp_path / "root"
+    shutil.copytree(TOOLS / "newest/x86_64-conda-linux-gnu/sysroot/lib64", root / "lib64", symlinks=True,
+                    ignore=shutil.ignore_patterns("*.a", "gconv", "locale"))
+    for name in ("xraykit", "proc", "dev", "tmp"):
+        (root / name).mkdir()
+    tools.run("tar", "-xf", next(tmp_path.glob("*.tar.gz")), "--strip-components=1", "-C", root / "xraykit")
+    for name, compiler in {"debian": "gcc", "cases": str(TOOLS / "newest/bin" / CONDA_GCC)}.items():
+        check_hard_cases(root / "xraykit/bin/xraykit", compiler, root / name, monkeypatch)
+
+    enter = ["unshare", "-rm", "sh", "-c",
+             'mount --rbind /proc proc && mount --rbind /dev dev && exec /usr/sbin/chroot . "$@"', "sh"]
+    assert "version 2.28" in tools.run(*enter, "/lib64/libc.so.6", cwd=root).stdout
+    for case in CASES:
+        name = case.source.stem
+        library = [f"/cases/lib{name}.so"] if case.field("lib") else []
+        tools.run(*enter, "/xraykit/bin/xraykit", "run", "-o", f"/{name}", "--", f"/cases/{name}", *library,
+                  cwd=root, status=case.status, env={"LD_LIBRARY_PATH": "/xraykit/lib/xraykit", "TMPDIR": "/tmp"})
+        case.check(root / name)
+
+
+def test_the_conda_recipe(tmp_path, monkeypatch):
+    tools.run(TOOLS / "rattler-build/bin/rattler-build", "build", "--recipe", tools.ROOT / "packaging/recipe.yaml",
+              "--output-dir", tmp_path / "channel", timeout=3000)
+    tools.run("micromamba", "create", "--yes", "--prefix", tmp_path / "environment", "--channel", tmp_path / "channel",
+              "--channel", "conda-forge", "xraykit")
+    check_hard_cases(tmp_path / "environment/bin/xraykit", "gcc", tmp_path / "cases", monkeypatch)
