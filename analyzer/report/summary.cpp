@@ -113,7 +113,7 @@ std::string slowest_tests(const Run& run, const ViewOptions& view) {
   for (const Test& test : run.tests)
     if (test.duration != 0) tests.push_back(&test);
   std::ranges::stable_sort(tests, std::greater(), &Test::duration);
-  tests.resize(std::min(tests.size(), kSlowestTests));
+  if (tests.size() > kSlowestTests) tests.erase(tests.begin() + kSlowestTests, tests.end());
   Table table = {.title = "Slowest tests", .figures = 1};
   for (const Test* test : tests) {
     std::vector<std::string> remarks;

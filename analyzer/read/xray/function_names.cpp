@@ -20,7 +20,8 @@ using formats::xray::kObjectShift;
 SledMap by_function(SledMap map) {
   const auto rank = [](const Sled& sled) { return std::pair(sled.id, sled.symbol.empty()); };
   if (!std::ranges::is_sorted(map.sleds, {}, rank)) std::ranges::stable_sort(map.sleds, {}, rank);
-  map.sleds.erase(std::ranges::unique(map.sleds, {}, &Sled::id).begin(), map.sleds.end());
+  const auto same_function = [](const Sled& a, const Sled& b) { return a.id == b.id; };
+  map.sleds.erase(std::unique(map.sleds.begin(), map.sleds.end(), same_function), map.sleds.end());
   return map;
 }
 
