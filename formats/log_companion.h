@@ -1,4 +1,4 @@
-// modules.LOG: the text file that our runtime keeps beside an XRay log, with what the log cannot hold.
+// .modules.LOG: the text file that our runtime keeps beside an XRay log, with what the log cannot hold.
 //
 // After the first line, each line is a keyword, then fields split by one space. The last field takes the
 // rest of the line, with `\` and newline written as `\\` and `\n`. Lines are appended as things happen, so
@@ -10,8 +10,9 @@
 
 namespace xraykit::formats::companion {
 
-// With a prefix, a pattern such as xray-log.prog.* matches the logs alone, as it does under LLVM's runtime.
-inline constexpr std::string_view kPrefix = "modules.";
+// The file is hidden, so that patterns such as xray-log.prog.* and logs/* match the logs alone, as it does
+// under LLVM's runtime.
+inline constexpr std::string_view kPrefix = ".modules.";
 inline constexpr std::string_view kSuffixOf010 = ".modules";  // Release 0.1.0 wrote LOG.modules.
 inline constexpr std::string_view kFirstLine = "xraykit-modules 1";
 

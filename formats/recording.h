@@ -37,10 +37,11 @@ struct Header {
     kPaused = 8,      // The program paused recording at some point.
     kTakenOver = 16,  // The program drove the XRay interface itself, which ended this recording.
     kPortableHooks = 32,
-    kCasesMixed = 64,   // For lack of room, some calls are booked to the wrong test case.
-    kStackCut = 128,    // For lack of room, some calls were counted without a Frame.
-    kChildLost = 256,   // A process that was started from this one could not make its recording.
-    kModuleLost = 512,  // A library found no room among the modules, so its calls were not seen.
+    kCasesMixed = 64,       // For lack of room, some calls are booked to the wrong test case.
+    kStackCut = 128,        // For lack of room, some calls were counted without a Frame.
+    kChildLost = 256,       // A process that was started from this one could not make its recording.
+    kModuleLost = 512,      // A library found no room among the modules, so its calls were not seen.
+    kChildUntraced = 1024,  // An instrumented program was started from this one without its XRAYKIT_DIR.
   };
 
   char magic[8];
@@ -156,7 +157,7 @@ struct Site {
 struct Node {
   enum Flag : uint32_t {
     // Stands for all calls of its function from the function of `parent` that found no room in the tree.
-    kFolded = 1,
+    kPathless = 1,
   };
 
   uint64_t site;  // Stored last.
@@ -168,8 +169,9 @@ struct Node {
   uint64_t samples, sampled_calls;  // Counted calls that were measured, and how many they stand for.
   // Parts of `self`: off the processor; of that, asleep or blocked; and the tracer's rare work.
   uint64_t off_cpu, waited, tracer;
-  // Time in folded callees. For a folded node, its time with callees, outside other calls of its function.
-  int64_t folded;
+  // Time in pathless callees. For a pathless node, its time with callees, outside other calls of its
+  // function.
+  int64_t pathless;
 };
 
 // A function whose calls may be counted without a path: at `index` in a lane's counters, or else here.

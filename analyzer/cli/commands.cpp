@@ -23,7 +23,7 @@ Command before_ctest_command();
 Command meson_await_command();
 Command meson_report_command();
 Command describe_command();
-Command stage_runtime_command();
+Command plan_command();
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands = {
@@ -56,7 +56,7 @@ const std::vector<Command>& all_commands() {
       after_ctest_command(),
       meson_report_command(),
       describe_command(),
-      stage_runtime_command(),
+      plan_command(),
   };
   return commands;
 }

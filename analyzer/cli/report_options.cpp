@@ -1,6 +1,6 @@
 #include "cli/report_options.h"
 
-#include "report/diff/gate.h"
+#include "diff/gate.h"
 #include "support/error.h"
 #include "support/output.h"
 

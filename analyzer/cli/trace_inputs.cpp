@@ -31,14 +31,14 @@ Trace TraceInputs::open(const Input& log) {
 }
 
 Profile TraceInputs::load_profile() {
-  if (is_one_event_log()) return fold_trace(open(files.front()), options.folding);
+  if (is_one_event_log()) return tally_trace(open(files.front()), options.tally);
   Profile profile = xraykit::load_profile(files, options, symbolizer_);
   profile.notes += notes_;
   return profile;
 }
 
 CallDurations TraceInputs::measure(CallDurations::Keep keep) {
-  CallDurations durations(keep, options.folding.matching);
+  CallDurations durations(keep, options.tally.matching);
   const LoadOptions tolerance = {.keep_going = options.keep_going && files.size() > 1};
   for (const Input& log : files)
     attempt_read(tolerance, durations.summary.notes, [&] { durations.add(open(log)); });

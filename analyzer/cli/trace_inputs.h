@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/events/call_durations.h"
+#include "analysis/events/call_durations.h"
 #include "read/input.h"
 
 namespace xraykit {

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "model/library_folding.h"
+#include "analysis/library_folding.h"
 #include "read/report_folder.h"
 #include "read/xray/companion.h"
 #include "support/error.h"
+#include "support/mapped_file.h"
 #include "support/text.h"
 
 namespace xraykit {
@@ -51,7 +52,7 @@ Option no_demangle_option() { return {"no-demangle", {}, "", "Leave names mangle
 
 LoadOptions load_options(const Arguments& arguments) {
   LoadOptions options = {.keep_going = arguments.flag("keep-going"),
-                         .folding = {.matching = {.drop_open_calls = true}, .timeline = {}}};
+                         .tally = {.matching = {.drop_open_calls = true}, .timeline = {}}};
   for (const Arguments::Given& map : arguments.all("instr_map")) options.instr_maps.emplace_back(map.value);
   return options;
 }
@@ -86,6 +87,10 @@ bool wants_demangling(const Arguments& arguments) {
 fs::path output_path(const Arguments& arguments, const std::vector<fs::path>& inputs) {
   fs::path output = arguments.text("output", "-");
   if (output == "-") return output;
+  // A recording's binaries are inputs too, and no command writes a program.
+  if (std::error_code missing;
+      fs::is_regular_file(output, missing) && read_file_start(output, 4) == "\177ELF")
+    throw Error("'{}' is a program or library; name another file for --output", printable(output.native()));
   for (const fs::path& input : inputs)
     if (std::error_code missing; fs::equivalent(input, output, missing) || is_file_of_report(output, input))
       throw Error("'{}' is an input; name another file for --output", printable(output.native()));

@@ -8,7 +8,7 @@
 
 #include "cli/command.h"
 #include "cli/trace_inputs.h"
-#include "model/readable_name.h"
+#include "names/readable_name.h"
 
 namespace xraykit {
 

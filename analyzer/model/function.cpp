@@ -17,8 +17,8 @@ FunctionRef named_function(std::string name, Function::Kind kind) {
   return std::make_shared<Function>(Function{.symbol = name, .name = std::move(name), .kind = kind});
 }
 
-const FunctionRef& folded_function() {
-  static const FunctionRef function = named_function("[folded calls]", Function::Kind::kFolded);
+const FunctionRef& pathless_function() {
+  static const FunctionRef function = named_function("(pathless calls)", Function::Kind::kPathless);
   return function;
 }
 

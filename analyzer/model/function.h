@@ -18,7 +18,7 @@ struct Function {
     kCode,
     kSpan,      // Named by the program, or by a compiler's time trace.
     kTestCase,  // The span that a test framework's listener puts around one case.
-    kFolded,    // Stands in a tree for the calls listed in Thread::folded.
+    kPathless,  // Stands in a tree for the calls listed in Thread::pathless.
   };
 
   std::string symbol;  // Mangled. With `file`, the function's identity.
@@ -43,8 +43,8 @@ using FunctionRef = std::shared_ptr<const Function>;
 // A function that is only a name.
 FunctionRef named_function(std::string name, Function::Kind kind);
 
-// The one function of Kind::kFolded.
-const FunctionRef& folded_function();
+// The one function of Kind::kPathless.
+const FunctionRef& pathless_function();
 
 class FunctionTable {
  public:

@@ -14,7 +14,9 @@ void take_in(ModuleBuild& whole, const ModuleBuild& part) {
 }  // namespace
 
 void ModuleBuilds::add(const std::string& name, const ModuleBuild& build) {
-  if (!build.ways.empty() || !build.left_out.empty()) take_in(builds_[name], build);
+  const size_t version = name.find(".so.");
+  if (!build.ways.empty() || !build.left_out.empty())
+    take_in(builds_[version != name.npos ? name.substr(0, version + 3) : name], build);
 }
 
 ModuleBuilds& ModuleBuilds::operator+=(const ModuleBuilds& other) {

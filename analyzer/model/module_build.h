@@ -17,7 +17,8 @@ struct ModuleBuild {
 
 class ModuleBuilds {
  public:
-  // `name` is the module's file name. Modules that share one are described together.
+  // `name` is the module's file name, of which a library's version is dropped. Modules that share one are
+  // described together.
   void add(const std::string& name, const ModuleBuild& build);
   ModuleBuilds& operator+=(const ModuleBuilds& other);
 

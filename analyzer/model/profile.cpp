@@ -11,7 +11,7 @@ void renumber_functions(Thread& thread, std::span<const FunctionId> ids) {
   CallTree renamed;
   renamed.merge(thread.tree, ids);
   thread.tree = std::move(renamed);
-  for (FoldedCalls& calls : thread.folded) {
+  for (PathlessCalls& calls : thread.pathless) {
     calls.caller = ids[calls.caller];
     calls.callee = ids[calls.callee];
     if (calls.test_case) calls.test_case = ids[*calls.test_case];
@@ -97,7 +97,7 @@ void Profile::convert_to_nanoseconds() {
   }
   for (Thread& thread : threads) {
     for (NodeId id = 1; id < thread.tree.size(); ++id) scale_stats(thread.tree[id].stats);
-    for (FoldedCalls& calls : thread.folded) {
+    for (PathlessCalls& calls : thread.pathless) {
       scale_stats(calls.stats);
       scale(calls.self, calls.outermost_total);
     }

@@ -1,4 +1,4 @@
-// The folded model: what ran, per thread, as call trees with a bounded timeline.
+// A profile: what ran, per thread, as call trees with a bounded timeline.
 #pragma once
 
 #include <cstdint>
@@ -47,8 +47,8 @@ struct Mark {
 };
 
 // Calls that found no room in the tree, known only by caller and callee. In the tree their time is a
-// leaf of Function::Kind::kFolded under the paths that made them.
-struct FoldedCalls {
+// leaf of Function::Kind::kPathless under the paths that made them.
+struct PathlessCalls {
   FunctionId caller = 0;
   FunctionId callee = 0;
   CallStats stats;
@@ -62,7 +62,7 @@ struct Thread {
   uint32_t tid = 0;
   std::string name;
   CallTree tree;
-  std::vector<FoldedCalls> folded;
+  std::vector<PathlessCalls> pathless;
   // Properly nested, by start, parents first. A kept call's ancestors are kept, open calls included.
   std::vector<Span> timeline;
   std::vector<std::string> details;

@@ -8,14 +8,14 @@ namespace {
 
 void add_totals(Test& test, const Profile& profile, const Thread& thread) {
   const auto add = [&](FunctionId function, const CallStats& stats, uint64_t self) {
-    if (profile.functions[function].kind == Function::Kind::kFolded) return;
+    if (profile.functions[function].kind == Function::Kind::kPathless) return;
     test.calls += stats.count;
     test.overhead += std::min(stats.overhead, self);
     test.cpu += stats.cpu(self);
   };
   const std::vector<uint64_t> self = thread.tree.self_times();
   for (NodeId id = 1; id < self.size(); ++id) add(thread.tree[id].function, thread.tree[id].stats, self[id]);
-  for (const FoldedCalls& calls : thread.folded) add(calls.callee, calls.stats, calls.self);
+  for (const PathlessCalls& calls : thread.pathless) add(calls.callee, calls.stats, calls.self);
   test.traced += thread.tree.total();
 }
 
@@ -39,6 +39,13 @@ TestStatus worse_status(TestStatus a, TestStatus b) {
   for (const TestStatus status : {TestStatus::kFailed, TestStatus::kUnknown, TestStatus::kPassed})
     if (a == status || b == status) return status;
   return TestStatus::kSkipped;
+}
+
+bool Test::main_process_died() const {
+  return std::ranges::any_of(processes, [this](const Process& process) {
+    return process.ending == Process::Ending::kAbrupt &&
+           std::ranges::count(processes, process.parent_pid, &Process::pid) == 0;
+  });
 }
 
 std::string Test::label() const {

@@ -37,8 +37,10 @@ struct Test {
   uint32_t round = 0;   // From 1, if the test ran more than once. A case has its binary's.
   TestStatus status = TestStatus::kUnknown;
   bool timed_out = false;
-  bool retried = false;        // It failed, and the runner let a later round decide.
-  uint64_t duration = 0;       // Wall time. Cases that were split out are not counted again.
+  bool retried = false;  // It failed, and the runner let a later round decide.
+  bool is_fixture =
+      false;              // It sets up or cleans up for other tests, and so runs in every shard that has one.
+  uint64_t duration = 0;  // Wall time. Cases that were split out are not counted again.
   uint64_t duration_step = 0;  // What the runner rounded that to, if nothing more exact is known.
   std::string directory;       // Relative to the report, and safe in a URL as it stands: "tests/parser".
 
@@ -60,6 +62,8 @@ struct Test {
   bool has_trace() const { return calls != 0 || traced != 0; }
   // Its binary's histograms hold its calls too, so a sum leaves its own out.
   bool borrows_latencies() const { return !case_of.empty(); }
+  // Whether a process that no other of its processes started was killed.
+  bool main_process_died() const;
   // Death tests abort on purpose, so an open stack is news only in a test not known to have passed.
   bool stopped_abruptly() const {
     return !open_stacks.empty() && status != TestStatus::kPassed && status != TestStatus::kSkipped;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/events/stored_events.h"
 #include "formats/log_companion.h"
-#include "model/events/stored_events.h"
 #include "read/report_folder.h"
 #include "read/time_trace.h"
 #include "read/xray/event_log.h"
@@ -74,7 +74,7 @@ Profile load_one(const Input& input, const LoadOptions& options, Symbolizer& sym
     case Input::Kind::kEventLog:
       break;
   }
-  return fold_trace(open_trace(input.path, options, symbolizer), options.folding);
+  return tally_trace(open_trace(input.path, options, symbolizer), options.tally);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "model/events/fold_trace.h"
+#include "analysis/events/tally.h"
 #include "model/profile.h"
 #include "read/recording.h"
 #include "symbols/symbolizer.h"
@@ -27,7 +27,7 @@ struct LoadOptions {
   RunnerTiming runner;
   bool keep_going = false;  // What cannot be read is left out, with a note.
   bool sort_yaml = false;   // Put a YAML trace's records in order of time first.
-  FoldOptions folding;      // For XRay logs. Other inputs come folded.
+  TallyOptions tally;       // For XRay logs. Other inputs are profiles already.
 };
 
 // Runs `read`. Under keep_going, its failure becomes a note.

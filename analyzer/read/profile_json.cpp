@@ -99,6 +99,7 @@ Test read_verdict(element test) {
           .status = named(text(test, "status"), TestStatus::kSkipped, status_name),
           .timed_out = member_or(test, "timed_out", false),
           .retried = member_or(test, "retried", false),
+          .is_fixture = member_or(test, "fixture", false),
           .duration = number(test, "duration_ns"),
           .duration_step = number(test, "duration_step_ns")};
 }
@@ -124,7 +125,7 @@ FunctionId add_function(element stored, Profile& profile) {
                .line = small_number(stored, "line"),
                .column = small_number(stored, "column"),
                .local = member_or(stored, "local", false),
-               .kind = named(text(stored, "kind"), Function::Kind::kFolded, kind_name),
+               .kind = named(text(stored, "kind"), Function::Kind::kPathless, kind_name),
                .xray_id = static_cast<int32_t>(small_number(stored, "xray_id"))}));
   for_each(stored, "latency", [&](element bin) {
     const auto [duration, calls] = numbers<2>(bin);
@@ -167,7 +168,7 @@ Thread read_thread(element stored, const std::vector<FunctionId>& functions) {
   }
   for_each(stored, "folded", [&](element calls) {
     const auto row = numbers<14, 11>(calls);
-    thread.folded.push_back(
+    thread.pathless.push_back(
         {look_up(functions, row[0]), look_up(functions, row[1]), stats_in(row), row[9], row[10]});
   });
   for_each(stored, "marks",
@@ -215,7 +216,9 @@ ReportIndex read_index(element root) {
     const fs::path directory = member<std::string_view>(test, "directory");
     require(directory.parent_path() == formats::report::kTests && directory.filename() != "..",
             "a test's directory lies outside the report");
-    index.tests.emplace_back(read_verdict(test)).directory = directory;
+    Test& listed = index.tests.emplace_back(read_verdict(test));
+    listed.directory = directory;
+    for_each(test, "processes", [&](element process) { listed.processes.push_back(read_process(process)); });
   }
   if (root["build"].error() == simdjson::SUCCESS) index.build = read_build(root["build"]);
   return index;

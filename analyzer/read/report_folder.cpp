@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/profile_sum.h"
 #include "formats/report.h"
-#include "model/profile_sum.h"
 #include "support/error.h"
 #include "support/mapped_file.h"
 #include "support/parallel.h"

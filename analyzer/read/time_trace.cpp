@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "model/name_totals.h"
+#include "analysis/name_totals.h"
 #include "read/time_trace/trace_file.h"
 
 namespace xraykit {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "analysis/timeline.h"
 #include "model/run.h"
-#include "model/timeline.h"
 
 namespace xraykit {
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "report/view.h"
+#include "write/view.h"
 
 namespace xraykit {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "model/test_cases.h"
+#include "analysis/test_cases.h"
 #include "report/build_time.h"
 #include "report/folder_names.h"
 #include "report/report_writer.h"
@@ -63,7 +63,8 @@ std::vector<Test> list_tests(const std::vector<TestRun>& runs) {
                      .round = ++rounds[run.name],
                      .status = run.status,
                      .timed_out = run.timing.timed_out,
-                     .retried = run.retried});
+                     .retried = run.retried,
+                     .is_fixture = run.is_fixture});
   for (Test& test : tests)
     if (rounds[test.name] == 1) test.round = 0;
   give_directories(tests);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "model/library_folding.h"
-#include "model/timeline.h"
+#include "analysis/library_folding.h"
+#include "analysis/timeline.h"
 #include "read/report_folder.h"
 #include "report/folder_names.h"
 #include "report/left_out.h"

@@ -4,7 +4,8 @@
 #include <map>
 #include <set>
 
-#include "model/library_folding.h"
+#include "analysis/account.h"
+#include "analysis/library_folding.h"
 
 namespace xraykit {
 namespace {
@@ -13,29 +14,43 @@ using Part = MergedTest::Part;
 // A test of the runner's, then its cases.
 using Family = std::vector<Part>;
 
-// The names of its cases, and of the project's functions that it called outside them.
-std::set<std::string> work_of(const Family& family) {
-  std::set<std::string> work;
-  for (const Part& part : std::span(family).subspan(1)) work.insert(part.test().name);
+// How often it called each of the project's functions, and each of its cases.
+using Work = std::map<std::string, uint64_t>;
+
+Work work_of(const Family& family) {
+  Work work;
+  for (const Part& part : std::span(family).subspan(1)) ++work[part.test().name];
   const Profile profile = family.front().report->read_test(family.front().index).profile;
-  for (const Thread& thread : profile.threads)
-    for (NodeId id = 1; id < thread.tree.size(); ++id)
-      if (const Function& function = profile.functions[thread.tree[id].function]; !is_library(function))
-        work.insert(function.symbol);
+  for (const FunctionAccount& row : account_functions(profile))
+    if (const Function& function = profile.functions[row.function]; !is_library(function))
+      work[function.symbol] += row.count;
   return work;
 }
 
 // Whether at least two did something that no other did.
-bool are_shards(const std::vector<Family>& families) {
-  if (std::ranges::any_of(families, [](const Family& family) { return family.front().test().round != 0; }))
-    return false;
-  std::map<std::string, std::vector<size_t>> doers;
-  for (size_t index = 0; index < families.size(); ++index)
-    for (const std::string& item : work_of(families[index])) doers[item].push_back(index);
+bool each_has_own_work(const std::vector<Work>& works) {
+  std::map<std::string_view, std::vector<size_t>> doers;
+  for (size_t index = 0; index < works.size(); ++index)
+    for (const auto& [item, calls] : works[index]) doers[item].push_back(index);
   std::set<size_t> with_own_work;
   for (const auto& [item, who] : doers)
     if (who.size() == 1) with_own_work.insert(who.front());
   return with_own_work.size() > 1;
+}
+
+// Shards of a table-driven test call the same functions, so only equal counts show a repeat. A failed try
+// that was run again has other counts, but nothing of its own that the next one lacks.
+bool are_shards(const std::vector<Family>& families) {
+  std::vector<Work> works;
+  bool any_failed = false;
+  for (const Family& family : families) {
+    const Test& test = family.front().test();
+    if (test.round != 0 || test.is_fixture) return false;
+    any_failed |= test.status == TestStatus::kFailed;
+    works.push_back(work_of(family));
+  }
+  return any_failed ? each_has_own_work(works)
+                    : std::ranges::count(works, works.front()) != std::ssize(works);
 }
 
 // In order of first appearance.

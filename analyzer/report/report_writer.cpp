@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "analysis/timeline.h"
+#include "diff/write/writers.h"
 #include "formats/report.h"
 #include "formats/time_trace.h"
-#include "model/timeline.h"
-#include "report/diff/writers.h"
 #include "report/left_out.h"
 #include "report/summary.h"
 #include "support/error.h"

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "model/account.h"
+#include "analysis/account.h"
 #include "read/profile_json.h"
 #include "report/budget.h"
 #include "report/run_builder.h"

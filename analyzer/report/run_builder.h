@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "model/profile_sum.h"
+#include "analysis/profile_sum.h"
 #include "model/run.h"
 
 namespace xraykit {

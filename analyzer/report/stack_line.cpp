@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/library_folding.h"
+#include "analysis/library_folding.h"
 #include "support/text.h"
 
 namespace xraykit {

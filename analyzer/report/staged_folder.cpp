@@ -10,9 +10,8 @@
 #include <cstdlib>
 
 #include "formats/report.h"
-#include "read/report_folder.h"
+#include "report/marker.h"
 #include "support/error.h"
-#include "support/output.h"
 #include "support/text.h"
 
 namespace xraykit {
@@ -63,13 +62,13 @@ Descriptor try_lock(const fs::path& folder) {
 // Gives `to` the files that people have saved in the report at `from`, which is about to be replaced. They
 // are linked or copied, not moved, so a failure at any point loses none.
 void carry_saved_files(const fs::path& from, const fs::path& to) {
+  const OwnFiles own(from);
   std::error_code gone;  // Another run may be replacing it too.
   for (fs::recursive_directory_iterator entry(from, gone), end; !gone && entry != end;
        entry.increment(gone)) {
     const fs::path relative = entry->path().lexically_relative(from);
     std::error_code failure;
-    if ((entry->is_directory(failure) && !entry->is_symlink(failure)) || is_name_in_report(relative))
-      continue;
+    if ((entry->is_directory(failure) && !entry->is_symlink(failure)) || own.contains(*entry)) continue;
     fs::path copy = to / relative;
     const auto is_taken = [&] { return fs::exists(fs::symlink_status(copy, failure)); };
     const auto is_same = [&] {
@@ -129,10 +128,7 @@ StagedFolder::~StagedFolder() {
 }
 
 void StagedFolder::publish() {
-  Output marker(path() / formats::report::kMarker, Output::Placement::kDirect);
-  marker.write("xraykit made this folder, and replaces it with the next report.\n");
-  marker.commit();
-
+  write_marker(path());
   const fs::path previous = previous_of(destination_);
   carry_saved_files(destination_, path());
   if (std::error_code absent; fs::exists(destination_, absent) && may_replace(previous))

@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "model/account.h"
-#include "model/readable_name.h"
+#include "analysis/account.h"
+#include "names/readable_name.h"
 #include "report/stack_line.h"
 #include "support/text.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "model/run.h"
-#include "report/view.h"
+#include "write/view.h"
 
 namespace xraykit {
 

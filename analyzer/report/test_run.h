@@ -8,7 +8,7 @@
 
 #include "model/run.h"
 #include "read/recording.h"
-#include "report/view.h"
+#include "write/view.h"
 
 namespace xraykit {
 
@@ -20,6 +20,7 @@ struct TestRun {
   std::string name;
   TestStatus status = TestStatus::kUnknown;
   bool retried = false;  // It failed, and the runner let a later round decide.
+  bool is_fixture = false;
   RunnerTiming timing;
   std::filesystem::path recordings;          // Its XRAYKIT_DIR. Absent or empty if it left no trace.
   Notes notes;                               // From the runner, such as why it was not run.

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "model/holdups.h"
+#include "analysis/holdups.h"
 #include "read/input.h"
 #include "support/error.h"
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/template_family.h"
+#include "names/demangle.h"
+#include "names/template_family.h"
 #include "support/text.h"
-#include "symbols/demangle.h"
 
 namespace xraykit {
 namespace {

@@ -8,10 +8,10 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "names/demangle.h"
 #include "support/mapped_file.h"
 #include "support/project_paths.h"
 #include "symbols/binary.h"
-#include "symbols/demangle.h"
 
 namespace xraykit {
 namespace {
@@ -94,6 +94,8 @@ std::vector<FunctionRef> Symbolizer::resolve(const ModuleId& id, std::span<const
         found = {.symbol = fmt::format("{}{}{:x}", id.path.filename().native(), kOffsetMark, address),
                  .file = id.path,
                  .local = true};
+      // With no debug information, all that is known of where a main() is defined is its program.
+      if (found->symbol == "main" && found->file.empty()) found->file = id.path.filename();
       known = modules_->share(std::move(*found), *binary, address);
     }
     functions.push_back(known);

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "model/account.h"
+#include "analysis/account.h"
 #include "model/run.h"
 #include "support/output.h"
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/account.h"
-#include "model/readable_name.h"
+#include "analysis/account.h"
+#include "names/readable_name.h"
 #include "support/output.h"
 
 namespace xraykit {

@@ -3,9 +3,9 @@
 #include <fmt/compile.h>
 #include <fmt/ranges.h>
 
+#include "analysis/events/id_index.h"
 #include "formats/xray_log.h"
 #include "formats/xray_yaml.h"
-#include "model/events/id_index.h"
 #include "support/yaml_text.h"
 
 namespace xraykit {

@@ -1,7 +1,7 @@
 // Writes a trace's records as llvm-xray's `convert` does. Both return what was repaired or left out.
 #pragma once
 
-#include "model/events/time_order.h"
+#include "analysis/events/time_order.h"
 #include "support/output.h"
 
 namespace xraykit {

@@ -21,7 +21,7 @@ std::vector<std::string> frame_names(const FunctionTable& functions) {
 
 void write_flame(const Profile& profile, const FlameStyle& style, Output& out) {
   const std::vector<std::string> names = frame_names(profile.functions);
-  const bool folded = style.layout == FlameStyle::Layout::kFolded;
+  const bool collapsed = style.layout == FlameStyle::Layout::kCollapsed;
   for (const Thread& thread : profile.threads) {
     const CallTree& tree = thread.tree;
     const std::vector<uint64_t> self = tree.self_times();
@@ -31,8 +31,8 @@ void write_flame(const Profile& profile, const FlameStyle& style, Output& out) {
         [&](NodeId id) {
           path += names[tree[id].function];
           const uint64_t value = style.counts ? tree[id].stats.count : self[id];
-          if (folded && value == 0) return;
-          out.write({path.data(), path.size() - (folded ? 1 : 0)});
+          if (collapsed && value == 0) return;
+          out.write({path.data(), path.size() - (collapsed ? 1 : 0)});
           out.print(" {}\n", value);
         },
         [&](NodeId id) { path.resize(path.size() - names[tree[id].function].size()); });

@@ -1,19 +1,13 @@
 #include "write/json_parts.h"
 
-#include <array>
-#include <charconv>
 #include <nlohmann/json.hpp>
-
-#include "support/text.h"
 
 namespace xraykit {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr size_t kLongestNumber = 20;
-
-std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+JsonText dump(const Json& json) { return {json.dump(-1, ' ', false, Json::error_handler_t::replace)}; }
 
 template <typename Items, typename Convert>
 Json array_of(const Items& items, Convert convert) {
@@ -46,6 +40,7 @@ Json verdict_value(const Test& test) {
                 {"duration_ns", test.duration}};
   if (!test.case_of.empty()) value["case_of"] = test.case_of;
   if (test.round != 0) value["round"] = test.round;
+  if (test.is_fixture) value["fixture"] = true;
   if (test.retried) value["retried"] = true;
   if (test.duration_step != 0) value["duration_step_ns"] = test.duration_step;
   return value;
@@ -63,22 +58,22 @@ Json open_stack_value(const OpenStack& stack, const Test& test, const FunctionTa
 
 }  // namespace
 
-std::string notes_json(const Notes& notes) { return dump(array_of(notes.all(), note_value)); }
+JsonText notes_json(const Notes& notes) { return dump(array_of(notes.all(), note_value)); }
 
-std::string processes_json(const std::vector<Process>& processes) {
+JsonText processes_json(const std::vector<Process>& processes) {
   return dump(array_of(processes, process_value));
 }
 
-std::string modules_json(const ModuleBuilds& modules) {
+JsonText modules_json(const ModuleBuilds& modules) {
   return dump(array_of(modules.all(), [](const auto& module) {
     return Json{
         {"name", module.first}, {"built_with", module.second.ways}, {"left_out", module.second.left_out}};
   }));
 }
 
-std::string verdict_json(const Test& test) { return dump(verdict_value(test)); }
+JsonText verdict_json(const Test& test) { return dump(verdict_value(test)); }
 
-std::string test_json(const Test& test, const FunctionTable& run_functions) {
+JsonText test_json(const Test& test, const FunctionTable& run_functions) {
   Json value = verdict_value(test);
   value["directory"] = test.directory;
   value["traced"] = test.has_trace();
@@ -104,7 +99,7 @@ std::string test_json(const Test& test, const FunctionTable& run_functions) {
   return dump(value);
 }
 
-std::string build_json(const BuildTime& build) {
+JsonText build_json(const BuildTime& build) {
   const auto step_value = [](const BuildTime::Step& step) {
     return Json{{"name", step.name}, {"duration_ns", step.duration}};
   };
@@ -112,31 +107,6 @@ std::string build_json(const BuildTime& build) {
                {"busy_ns", build.busy},
                {"slowest", array_of(build.slowest, step_value)},
                {"trace", build.trace}});
-}
-
-void write_member(Output& out, std::string_view key, std::string_view text) {
-  out.write(key);
-  out.write(json_string(text));
-}
-
-void write_member(Output& out, std::string_view key, uint64_t number) {
-  std::array<char, kLongestNumber> digits;
-  out.write(key);
-  out.write({digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr});
-}
-
-void write_numbers(Output& out, std::initializer_list<uint64_t> numbers) {
-  constexpr size_t kMostNumbers = 14;
-  if (numbers.size() > kMostNumbers) throw std::logic_error("too many numbers for one row");
-  std::array<char, kMostNumbers*(kLongestNumber + 1) + 1> row;
-  char* end = row.data();
-  for (const uint64_t number : numbers) {
-    *end++ = ',';
-    end = std::to_chars(end, end + kLongestNumber, number).ptr;
-  }
-  *end++ = ']';
-  row.front() = '[';
-  out.write({row.data(), end});
 }
 
 }  // namespace xraykit

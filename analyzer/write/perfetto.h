@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "model/events/trace.h"
+#include "analysis/timeline.h"
 #include "model/profile.h"
-#include "model/timeline.h"
+#include "model/trace.h"
 #include "support/output.h"
 #include "write/unique_ids.h"
 

@@ -1,4 +1,4 @@
-#include "model/events/survey.h"
+#include "analysis/events/survey.h"
 #include "write/perfetto.h"
 
 namespace xraykit {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "model/readable_name.h"
+#include "names/readable_name.h"
 #include "support/protobuf.h"
 #include "support/text.h"
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <span>
 
-#include "model/depth_fold.h"
+#include "analysis/deep_paths.h"
 #include "support/text.h"
 
 namespace xraykit {
@@ -115,7 +115,7 @@ std::vector<FunctionId> functions_in_top_stacks(const Profile& profile, bool per
 
 void write_stacks_text(const Profile& profile, Output& out) {
   Profile merged = {.functions = profile.functions, .threads = {{.tree = profile.combined_tree()}}};
-  fold_deep_paths(merged);
+  flatten_deep_paths(merged);
   write_top_stacks(merged, false, NameStyle::kUsual, out);
   for (const Note& note : merged.notes.all()) out.print("{}\n\n", note.message());
   write_open_stacks(profile, NameStyle::kUsual, out);

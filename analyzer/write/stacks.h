@@ -1,11 +1,11 @@
 // Call paths as text. Values are in the profile's ticks, as llvm-xray's are. The writers that spell out whole
-// paths expect fold_deep_paths() to have run.
+// paths expect flatten_deep_paths() to have run.
 #pragma once
 
 #include <cstdint>
 
 #include "model/profile.h"
-#include "model/readable_name.h"
+#include "names/readable_name.h"
 #include "support/output.h"
 
 namespace xraykit {
@@ -24,10 +24,10 @@ struct FlameStyle {
   enum class Layout : uint8_t {
     kXRay,          // "main;work; 12", for every path.
     kXRayByThread,  // "thread_7;main;work; 12".
-    kFolded,        // "main;work 12", for paths whose value is not zero.
+    kCollapsed,     // "main;work 12", for paths whose value is not zero.
   };
 
-  Layout layout = Layout::kFolded;
+  Layout layout = Layout::kCollapsed;
   bool counts = false;  // Calls, in place of self time.
 };
 

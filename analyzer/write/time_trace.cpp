@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "analysis/timeline.h"
 #include "formats/quantity.h"
 #include "formats/time_trace.h"
-#include "model/timeline.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "write/unique_ids.h"
@@ -34,10 +34,9 @@ uint64_t granularity_from_environment() {
       printable(text));
 }
 
-TimeTraceWriter::TimeTraceWriter(Output& output) : output_(output) { output_.write(R"({"traceEvents":[)"); }
-
-void TimeTraceWriter::begin_event(Track track) {
-  output_.print(R"({}{{"pid":{},"tid":{},)", std::exchange(separator_, ","), track.pid, track.tid);
+TimeTraceWriter::TimeTraceWriter(Output& output) : json_(output) {
+  json_.begin_object();
+  json_.key("traceEvents").begin_array();
 }
 
 void TimeTraceWriter::close_spans(uint32_t depth) {
@@ -48,17 +47,17 @@ void TimeTraceWriter::close_spans(uint32_t depth) {
   for (; open_.size() > depth; open_.pop_back()) {
     const OpenSpan& span = open_.back();
     const auto [start, end] = extent(span);
-    const std::string events = fmt::format(
-        R"({{"pid":{},"tid":{},"ph":"X","ts":{},"dur":{},"name":{}{}}}{})", span.track.pid, span.track.tid,
-        start, end - start, json_string(span.name),
-        span.detail.empty() ? "" : fmt::format(R"(,"args":{{"detail":{}}})", json_string(span.detail)),
-        span.twins);
-    if (open_.size() > 1 && extent(open_.end()[-2]) == extent(span)) {
-      open_.end()[-2].twins += ',' + events;
-      continue;
-    }
-    output_.write(std::exchange(separator_, ","));
-    output_.write(events);
+    JsonWriter event;
+    event.begin_object();
+    event.members("pid", span.track.pid, "tid", span.track.tid, "ph", "X", "ts", start, "dur", end - start,
+                  "name", span.name);
+    if (!span.detail.empty()) event.key("args").object("detail", span.detail);
+    event.end_object();
+    const JsonText events = {std::move(event).take().text + span.twins};
+    if (open_.size() > 1 && extent(open_.end()[-2]) == extent(span))
+      open_.end()[-2].twins += ',' + events.text;
+    else
+      json_.value(events);
   }
 }
 
@@ -71,37 +70,43 @@ void TimeTraceWriter::span(Track track, uint32_t depth, uint64_t start, uint64_t
 
 void TimeTraceWriter::instant(Track track, uint64_t time, std::string_view name) {
   close_spans(0);
-  begin_event(track);
-  output_.print(R"("ph":"i","ts":{},"name":{}}})", microseconds(time), json_string(name));
+  json_.object("pid", track.pid, "tid", track.tid, "ph", "i", "ts", microseconds(time), "name", name);
 }
 
 void TimeTraceWriter::totals(Track first, std::span<const NameTotal> totals) {
   close_spans(0);
   for (const NameTotal& row : totals) {
     const uint64_t total = microseconds(row.total_ns);
-    begin_event({first.pid, first.tid++});
-    output_.print(R"("ph":"X","ts":0,"dur":{},"name":{},"args":{{"count":{},"avg ms":{})", total,
-                  json_string(std::string(formats::kTotalPrefix) + row.name), row.count,
-                  total / std::max<uint64_t>(row.count, 1) / 1000);
-    if (row.nested != 0) output_.print(R"(,"nested":{})", row.nested);
-    output_.write("}}");
+    json_.begin_object();
+    json_.members("pid", first.pid, "tid", first.tid++, "ph", "X", "ts", 0, "dur", total);
+    json_.members("name", std::string(formats::kTotalPrefix) + row.name);
+    json_.key("args").begin_object();
+    json_.members("count", row.count, "avg ms", total / std::max<uint64_t>(row.count, 1) / 1000);
+    if (row.nested != 0) json_.members("nested", row.nested);
+    json_.end_object();
+    json_.end_object();
   }
 }
 
+void TimeTraceWriter::metadata(Track track, std::string_view kind, const JsonText& arguments) {
+  json_.object("pid", track.pid, "tid", track.tid, "cat", "", "ph", "M", "ts", 0, "name", kind, "args",
+               arguments);
+}
+
 void TimeTraceWriter::process_name(Track track, std::string_view name) {
-  begin_event(track);
-  output_.print(
-      R"("cat":"","ph":"M","ts":0,"name":"process_name","args":{{"name":{},"{}":"xraykit","{}":"parents first"}}}})",
-      json_string(name), formats::kProducerKey, formats::kTiesKey);
+  metadata(track, "process_name",
+           json_object("name", name, formats::kProducerKey, "xraykit", formats::kTiesKey, "parents first"));
 }
 
 void TimeTraceWriter::thread_name(Track track, std::string_view name) {
-  begin_event(track);
-  output_.print(R"("cat":"","ph":"M","ts":0,"name":"thread_name","args":{{"name":{}}}}})", json_string(name));
+  metadata(track, "thread_name", json_object("name", name));
 }
 
 void TimeTraceWriter::finish(uint64_t beginning_unix_ns) {
-  output_.print("],\"beginningOfTime\":{}}}\n", microseconds(beginning_unix_ns));
+  json_.end_array();
+  json_.members("beginningOfTime", microseconds(beginning_unix_ns));
+  json_.end_object();
+  json_.finish();
 }
 
 size_t write_time_trace(const Profile& profile, uint64_t granularity_ns, Output& output, size_t most_totals) {

@@ -5,9 +5,9 @@
 #include <span>
 #include <string_view>
 
-#include "model/name_totals.h"
+#include "analysis/name_totals.h"
 #include "model/profile.h"
-#include "support/output.h"
+#include "support/json_writer.h"
 
 namespace xraykit {
 
@@ -42,7 +42,7 @@ class TimeTraceWriter {
   void finish(uint64_t beginning_unix_ns);
 
  private:
-  void begin_event(Track track);
+  void metadata(Track track, std::string_view kind, const JsonText& arguments);
 
   struct OpenSpan {
     Track track;
@@ -51,9 +51,8 @@ class TimeTraceWriter {
     std::string twins;  // The events of its descendants that have its extent, to be written after it.
   };
 
-  Output& output_;
+  JsonWriter json_;
   std::vector<OpenSpan> open_;  // Held back until their children are written.
-  std::string_view separator_;
 };
 
 }  // namespace xraykit

@@ -1,9 +1,9 @@
 // Chrome's trace JSON, for Perfetto, chrome://tracing and speedscope.
 #pragma once
 
-#include "model/events/trace.h"
+#include "analysis/timeline.h"
 #include "model/profile.h"
-#include "model/timeline.h"
+#include "model/trace.h"
 #include "support/output.h"
 
 namespace xraykit {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "model/timeline.h"
+#include "analysis/timeline.h"
 #include "support/text.h"
 #include "write/unique_ids.h"
 
@@ -83,6 +83,7 @@ std::vector<std::string> write_opening(const Profile& profile, const std::vector
   return rows;
 }
 
+// Not JsonWriter: this runs for each of a log's calls, with `row` and `name` written once beforehand.
 void append_call(std::string& text, std::string_view row, std::string_view name, uint64_t start,
                  uint64_t end) {
   char times[4 * kLongestNumber];

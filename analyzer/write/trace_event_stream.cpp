@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "model/events/survey.h"
+#include "analysis/events/survey.h"
 #include "support/parallel.h"
 #include "support/pool.h"
 #include "support/progress.h"

@@ -57,6 +57,11 @@ function(_xraykit_declare kind test value)
   endif()
 endfunction()
 
+if(IS_DIRECTORY "${_xraykit_run}" AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/namesakes")
+  file(READ "${CMAKE_CURRENT_LIST_DIR}/namesakes" _xraykit_namesakes)
+  file(APPEND "${_xraykit_run}/declared" "${_xraykit_namesakes}")
+endif()
+
 # Overriding a command keeps the old one as _command. Overriding that in turn moves the original to __command,
 # where it stays in reach if the project overrides the command again after us.
 function(add_test)
@@ -80,12 +85,12 @@ endfunction()
 
 function(set_tests_properties)
   _xraykit_forward(__set_tests_properties)
-  foreach(property TIMEOUT TIMEOUT_AFTER_MATCH)
-    if(ARGV MATCHES ";${property};([0-9.]+)")
-      set(seconds ${CMAKE_MATCH_1})
+  foreach(property TIMEOUT TIMEOUT_AFTER_MATCH FIXTURES_SETUP FIXTURES_CLEANUP)
+    if(ARGV MATCHES ";${property};([^;]+)")
+      set(value "${CMAKE_MATCH_1}")
       set(index 0)
       while(index LESS ARGC AND NOT "${ARGV${index}}" STREQUAL "PROPERTIES")
-        _xraykit_declare(${property} "${ARGV${index}}" ${seconds})
+        _xraykit_declare(${property} "${ARGV${index}}" "${value}")
         math(EXPR index "${index} + 1")
       endwhile()
     endif()

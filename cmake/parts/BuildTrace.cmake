@@ -1,29 +1,5 @@
 # XRAYKIT_BUILD_TRACE_FILE: has clang trace each compilation, and merges the traces at the end of the default target.
 
-# XRAYKIT_TIME_TRACE_GRANULARITY in whole microseconds, which is what clang takes.
-function(_xraykit_granularity out)
-  string(TOLOWER "${XRAYKIT_TIME_TRACE_GRANULARITY}" value)
-  string(STRIP "${value}" value)
-  if(value STREQUAL "")
-    set(value 500)
-  endif()
-  if(NOT value MATCHES "[0-9]" OR NOT value MATCHES "^([0-9]*)\\.?([0-9]*) *(ns|us|µs|ms|s|)$")
-    message(FATAL_ERROR "xraykit: XRAYKIT_TIME_TRACE_GRANULARITY takes microseconds or a time with a unit (2ms), "
-                        "not '${XRAYKIT_TIME_TRACE_GRANULARITY}'.")
-  endif()
-  set(millionths_per_microsecond 1000000)
-  if(CMAKE_MATCH_3 STREQUAL "ns")
-    set(millionths_per_microsecond 1000000000)
-  elseif(CMAKE_MATCH_3 STREQUAL "ms")
-    set(millionths_per_microsecond 1000)
-  elseif(CMAKE_MATCH_3 STREQUAL "s")
-    set(millionths_per_microsecond 1)
-  endif()
-  string(SUBSTRING "${CMAKE_MATCH_2}000000" 0 6 fraction)
-  math(EXPR microseconds "${CMAKE_MATCH_1}${fraction} / ${millionths_per_microsecond}")
-  set(${out} ${microseconds} PARENT_SCOPE)
-endfunction()
-
 function(_xraykit_build_trace_path out)
   get_filename_component(path "${XRAYKIT_BUILD_TRACE_FILE}" ABSOLUTE BASE_DIR "${CMAKE_BINARY_DIR}")
   set(${out} "${path}" PARENT_SCOPE)
@@ -45,9 +21,9 @@ function(_xraykit_is_built_by_default out target)
 endfunction()
 
 function(_xraykit_trace_build)
-  _xraykit_granularity(microseconds)
-  _xraykit_options(options compiling time-trace ${microseconds})
-  if(NOT options AND NOT CMAKE_GENERATOR MATCHES "Ninja")
+  _xraykit_planned(microseconds granularity)
+  _xraykit_options(options compiling time-trace)
+  if(NOT languages OR (NOT options AND NOT CMAKE_GENERATOR MATCHES "Ninja"))
     message(WARNING "xraykit: XRAYKIT_BUILD_TRACE_FILE is ignored, as neither this compiler nor this build tool "
                     "records its time. Use clang, or -G Ninja for a per-file timeline.")
     return()
@@ -57,9 +33,6 @@ function(_xraykit_trace_build)
     COMMAND "${analyzer}" build-trace "${CMAKE_BINARY_DIR}" --quiet --output "${file}"
             --granularity ${microseconds} --project-root "${CMAKE_SOURCE_DIR}"
     COMMENT "Writing ${file}" VERBATIM)
-  if(TARGET xraykit_tools)
-    add_dependencies(xraykit_build_trace xraykit_tools)
-  endif()
   foreach(target IN LISTS targets)
     target_compile_options(${target} BEFORE PRIVATE ${options})
     _xraykit_is_built_by_default(by_default ${target})

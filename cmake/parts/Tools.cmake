@@ -22,7 +22,7 @@ function(_xraykit_configure_checkout build)
     return()
   endif()
   file(REMOVE_RECURSE "${build}")
-  message(STATUS "xraykit: configuring the analyzer, which is built once with this project")
+  message(STATUS "xraykit: building xraykit from source, which takes a few minutes, once")
   execute_process(
     COMMAND "${CMAKE_COMMAND}" -E env --unset=CMAKE_TOOLCHAIN_FILE ${environment}
             "${CMAKE_COMMAND}" -S "${root}" -B "${build}" -G "${generator}" --no-warn-unused-cli
@@ -37,25 +37,17 @@ function(_xraykit_configure_checkout build)
   file(TOUCH "${build}/configured-${signature}")
 endfunction()
 
-# The target always runs: the inner build notices edited sources, and touches nothing when there are none.
-function(_xraykit_add_tools_target build stage)
+# The analyzer is needed while the project configures, so it is built now. An edited source configures again.
+function(_xraykit_build_checkout build)
+  _xraykit_configure_checkout("${build}")
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   if(DEFINED ENV{CMAKE_BUILD_PARALLEL_LEVEL})
     set(cores "$ENV{CMAKE_BUILD_PARALLEL_LEVEL}")
   endif()
-  set(staging "")
-  if(stage)
-    _xraykit_link_inputs(inputs)
-    set(staging COMMAND ${stage} BYPRODUCTS ${inputs})
-  endif()
-  add_custom_target(xraykit_tools ALL
-    COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS "${CMAKE_COMMAND}" --build "${build}" --parallel ${cores}
-    ${staging} COMMENT "Building xraykit" USES_TERMINAL VERBATIM)
-endfunction()
-
-# What every executable and shared library links.
-function(_xraykit_link_inputs out)
-  set(${out} "${state}/runtime/analyzer_path.o" "${state}/runtime/libxraykit_runtime.a" PARENT_SCOPE)
+  execute_process(COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS "${CMAKE_COMMAND}" --build "${build}"
+                          --parallel ${cores} COMMAND_ERROR_IS_FATAL ANY)
+  file(GLOB_RECURSE sources "${root}/analyzer/*" "${root}/formats/*" "${root}/runtime/*")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 endfunction()
 
 function(_xraykit_installed_prefix out)
@@ -72,33 +64,16 @@ function(_xraykit_installed_prefix out)
   set(${out} "${prefix}" PARENT_SCOPE)
 endfunction()
 
-# Gives the analyzer's path. Where it has to be built, the target xraykit_tools exists afterwards.
-function(_xraykit_provide_tools analyzer_out)
+function(_xraykit_provide_analyzer out)
   if(NOT CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
     message(FATAL_ERROR "xraykit runs only on Linux. Pass -DSANITIZER=off -DXRAYKIT_BUILD_TRACE_FILE= here.")
   endif()
-  set(is_checkout FALSE)
   if(EXISTS "${root}/analyzer/CMakeLists.txt")
-    set(is_checkout TRUE)
     set(prefix "${state}/tools")
+    _xraykit_build_checkout("${prefix}")
   else()
     _xraykit_installed_prefix(prefix)
-  endif()
-  set(${analyzer_out} "${prefix}/bin/xraykit" PARENT_SCOPE)
-
-  set(stage "")
-  if(xray AND languages)
-    list(GET languages -1 language)
-    set(stage "${prefix}/bin/xraykit" stage-runtime "${state}/runtime" ${${language}_command})
-  endif()
-  if(is_checkout)
-    _xraykit_configure_checkout("${prefix}")
-    _xraykit_add_tools_target("${prefix}" "${stage}")
-  elseif(stage)
-    execute_process(COMMAND ${stage} RESULT_VARIABLE failed ERROR_VARIABLE errors)
-    if(failed)
-      message(FATAL_ERROR "xraykit: cannot provide the runtime.\n ${errors}")
-    endif()
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${prefix}/lib/xraykit/libxraykit_runtime.a")
   endif()
+  set(${out} "${prefix}/bin/xraykit" PARENT_SCOPE)
 endfunction()

@@ -15,8 +15,7 @@ sys.dont_write_bytecode = True  # This folder is in the user's source tree.
 
 import installation  # noqa: E402
 import project  # noqa: E402
-from compilers import Compiler, FlagTable, common_compiler, switch_words  # noqa: E402
-from plan import Plan  # noqa: E402
+from plan import Answers, make_answers  # noqa: E402
 from settings import Problem, Settings  # noqa: E402
 
 
@@ -30,7 +29,7 @@ def pairs(words: list[str]) -> list[tuple[str, str]]:
 
 
 def survey(settings: Settings, found: installation.Installation | None, source_root: Path) -> None:
-    words = switch_words(settings["sanitizer"])
+    words = settings.switch_words()
     headers = ["-isystem", (found.runtime if found else installation.FOLDER) / "include"]
     answer("headers", *headers)
     # With the switch off, compile commands must not change, unless the project plainly needs the headers.
@@ -44,25 +43,22 @@ def survey(settings: Settings, found: installation.Installation | None, source_r
     if not found:
         raise Problem("cannot find the rest of xraykit. Put its bin folder on PATH, or name the prefix under "
                       "which it is installed with -Dxraykit:root=PREFIX.")
-    FlagTable(found.runtime).check_switch(words)
     languages = project.Languages(source_root)
     answer("language", *languages.instrumented)
     if words and "cpp" in languages.enabled and "cpp" not in languages.instrumented:
         answer("warning", "the line that uses xraykit names only 'c', so C code that is linked with C++ will "
                "lack its runtime. Enable 'cpp' before that line, and give it language: ['c', 'cpp'].")
-    if "xray" in words or settings["build_trace_file"]:
-        if not sys.platform.startswith("linux"):
-            raise Problem("xraykit runs only on Linux. Configure with SANITIZER=off here.")
-        if found.is_checkout and not found.analyzer.exists():
-            answer("message", "building xraykit from source, which takes a few minutes, once")
+    if not sys.platform.startswith("linux"):
+        raise Problem("xraykit runs only on Linux. Configure with SANITIZER=off here.")
+    if found.is_checkout and not found.analyzer.exists():
+        answer("message", "building xraykit from source, which takes a few minutes, once")
 
 
-def project_compiler(arguments: argparse.Namespace, runtime: Path) -> Compiler:
-    commands, flags = pairs(arguments.compiler), pairs(arguments.flag)
-    return common_compiler([
-        Compiler([word for key, word in commands if key == language],
-                 [word for key, word in flags if key == language], runtime)
-        for language in dict(commands)])
+def by_language(words: list[str]) -> Answers:
+    commands: Answers = {}
+    for language, word in pairs(words):
+        commands.setdefault(language, []).append(word)
+    return commands
 
 
 def main() -> None:
@@ -70,7 +66,7 @@ def main() -> None:
     parser.add_argument("step", choices=["survey", "prepare"])
     for folder in ("--source-root", "--build-root", "--state"):
         parser.add_argument(folder, type=Path, required=True)
-    for repeated in ("--option", "--compiler", "--flag"):
+    for repeated in ("--option", "--compiler"):
         parser.add_argument(repeated, action="append", default=[], metavar="KEY=VALUE")
     arguments = parser.parse_args()
 
@@ -79,8 +75,8 @@ def main() -> None:
     if arguments.step == "survey":
         survey(settings, found, arguments.source_root)
     elif found:
-        plan = Plan(settings, found, project_compiler(arguments, found.runtime), arguments.build_root)
-        for key, values in plan.make().items():
+        compilers = by_language(arguments.compiler)
+        for key, values in make_answers(settings, found, arguments.build_root, compilers).items():
             answer(key, *values)
         settings.remember()
 
@@ -89,4 +85,4 @@ if __name__ == "__main__":
     try:
         main()
     except (Problem, OSError) as problem:
-        sys.exit(f"xraykit: {problem}")
+        sys.exit(str(problem) if str(problem).startswith("xraykit") else f"xraykit: {problem}")

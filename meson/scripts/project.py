@@ -1,4 +1,8 @@
-"""Facts about the user's project that Meson does not tell a subproject, read from its meson.build files."""
+"""Facts about the user's project that Meson does not tell a subproject, read from its meson.build files.
+
+They are needed while the project is half configured: `meson introspect` has nothing yet, Meson's parser is no
+public interface, and a subproject cannot ask about its parent. Only string literals and call names are read.
+"""
 
 from __future__ import annotations
 

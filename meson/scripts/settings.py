@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from pathlib import Path
 
 
@@ -54,6 +55,11 @@ class Settings:
 
     def __getitem__(self, name: str) -> str:
         return self._entries[name].get("value", "").strip()
+
+    def switch_words(self) -> list[str]:
+        """None if it is off, which must be known without an analyzer."""
+        words = re.split(r"[,;\s]+", self["sanitizer"].lower())
+        return [word for word in words if word not in ("", "off", "none", "no", "false", "0")]
 
     def is_new(self, name: str) -> bool:
         """Whether this very run of Meson was given it."""

@@ -30,11 +30,8 @@ foreach step : ['survey', 'prepare']
   endif
   foreach language : answers['language']
     if add_languages(language, native: false, required: false)
-      foreach word : meson.get_compiler(language).cmd_array()
+      foreach word : meson.get_compiler(language).cmd_array() + get_option(language + '_args')
         ask += '--compiler=@0@=@1@'.format(language, word)
-      endforeach
-      foreach word : get_option(language + '_args')
-        ask += '--flag=@0@=@1@'.format(language, word)
       endforeach
     endif
   endforeach

@@ -1,6 +1,9 @@
 #include "runtime/base/memory.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <algorithm>
 
 #include "runtime/base/lock.h"
 
@@ -39,10 +42,12 @@ void* map_private(size_t size) {
 }
 
 void set_memory_aside() {
-  constexpr size_t kSize = 16 << 20;
   if (g_set_aside.end != 0) return;
-  if (const auto begin = reinterpret_cast<uintptr_t>(map_anonymous(kSize, MAP_PRIVATE)))
-    g_set_aside = {begin, begin + kSize};
+  rlimit limit = {RLIM_INFINITY};
+  sys(SYS_getrlimit, RLIMIT_AS, &limit);
+  const size_t size = round_up(std::min<uint64_t>(16 << 20, limit.rlim_cur / 32), page_size());
+  if (const auto begin = reinterpret_cast<uintptr_t>(map_anonymous(size, MAP_PRIVATE)))
+    g_set_aside = {begin, begin + size};
 }
 
 void* map_shared_with_children(size_t size) { return map_anonymous(size, MAP_SHARED); }

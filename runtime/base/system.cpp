@@ -33,6 +33,13 @@ bool is_readable(uintptr_t address) {
   return result == 0 || result == -EAGAIN;
 }
 
+// The kernel is asked to OR a zero into the word.
+bool is_writable(uintptr_t address) {
+  const uintptr_t word = address & ~uintptr_t{3};
+  return sys(SYS_futex, word, FUTEX_WAKE_OP_PRIVATE, 0, 0, word,
+             FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0)) >= 0;
+}
+
 void sleep_microseconds(long count) {
   const timespec pause = {.tv_sec = count / 1'000'000, .tv_nsec = count % 1'000'000 * 1000};
   sys(SYS_nanosleep, &pause, nullptr);

@@ -64,6 +64,7 @@ struct Range {
 
 // Whether the page that holds `address` can be read.
 bool is_readable(uintptr_t address);
+bool is_writable(uintptr_t address);
 
 // Orders stores for a reader that may see this thread stopped at any instruction.
 template <typename T>

@@ -12,10 +12,13 @@ constexpr size_t kFirstFrames = 16;
 // Off the thread's own stack nothing says where a stack ends, so distance decides: closer than kNear is the
 // same stack, and further than kFar another one.
 constexpr uintptr_t kNear = 4 << 10, kFar = 32 << 10;
-constexpr size_t kMostParked = 1 << 17;
+constexpr size_t kMostParked =
+    1 << 17;  // Frames that a longjmp left never come back, so the table is bounded.
 
 bool is_near(uintptr_t a, uintptr_t b) { return (a > b ? a - b : b - a) < kNear; }
 
+// A call whose slot is below the floor takes the slow path, as it may be on another stack. After a throw,
+// every call does for a while.
 void set_floor(Thread& thread, uintptr_t slot) {
   if (thread.doubted_entries != 0) --thread.doubted_entries;
   thread.floor = thread.doubted_entries != 0 ? UINTPTR_MAX
@@ -104,6 +107,7 @@ const Frame* below_overwritten_frames(const Thread& thread) {
   return thread.top;
 }
 
+// The innermost frame that is still alive, for an event at `slot` on the thread's own stack.
 const Frame* own_survivor(Thread& thread, uintptr_t slot) {
   const Frame* frame = thread.doubted_entries != 0 ? below_overwritten_frames(thread) : thread.top;
   while (frame != thread.frames && (!thread.owns(frame->slot) || frame->slot <= slot || !is_intact(*frame)))
@@ -121,10 +125,11 @@ bool realign_off_own_stack(Thread& thread, const Call& call) {
     if (thread.top->slot - call.slot > kFar) park_above(thread, last_own);
     return false;
   }
-  const bool may_be_inlined = call.hook == Hook::kPortableEntry;
+  // A caller's slot is above its callee's. The portable hooks also run for inlined calls, which share it.
+  const bool may_share_slot = call.hook == Hook::kPortableEntry;
   for (; frame != last_own; --frame) {
-    if (frame->slot + may_be_inlined > call.slot && (!is_near(frame->slot, call.slot) || is_intact(*frame)))
-      break;
+    const bool may_be_caller = frame->slot > call.slot || (may_share_slot && frame->slot == call.slot);
+    if (may_be_caller && (!is_near(frame->slot, call.slot) || is_intact(*frame))) break;
     if (frame->has(Frame::kFirstOnStack)) {
       park_above(thread, frame - 1);
       return false;

@@ -1,7 +1,21 @@
-// Keeps a thread's stack of open calls in step with its real one, without touching return addresses.
+// Keeps a thread's list of open calls in step with its real stack.
 //
-// A frame records the slot that holds its return address. Exceptions, longjmp and fiber switches run no
-// exit hooks, but show in the next event's slot, and in return addresses that have been overwritten.
+// The problem: an exception, a longjmp or a switch of fibers leaves calls without running their exit hooks.
+// Other tracers replace each return address to catch that, which breaks unwinders. We only look. Each Frame
+// remembers its slot, which is where its return address lies on the real stack, and what that address was.
+//
+// Say that main calls parse, parse calls fail, and fail jumps back to main, which then calls retry:
+//
+//   slot    our frames    the real stack, at retry's entry hook
+//   0xf80   main          main's return address, as it was     alive: this is the caller
+//   0xf40   parse         retry's return address               gone: its slot is taken
+//   0xf00   fail          left-over bytes                      gone: it lies below the new call
+//
+// So parse and fail are closed, and retry hangs under main. That is called realigning. An ordinary call needs
+// none: its slot is below the top frame's, and that frame's return address is intact.
+//
+// A fiber's frames look just as gone when it is suspended, but will be back. So frames that left without an
+// exit are parked in a table by their slot, and are put back if an event comes from there.
 #pragma once
 
 #include "runtime/core/sink.h"

@@ -1,15 +1,29 @@
 #include "runtime/core/events.h"
 
 #include <sys/prctl.h>
+#include <unistd.h>
 
 #include "runtime/core/call_stack.h"
 #include "runtime/core/gate.h"
 #include "runtime/core/modules.h"
+#include "runtime/core/next_program.h"
 #include "runtime/core/sandboxing.h"
 
 namespace xraykit::runtime {
 
 using formats::recording::Ending;
+
+namespace {
+
+uintptr_t environment_for_exec(Import import, const uint64_t* arguments) {
+  if (import == Import::kExecWithEnvironment) return arguments[2];
+  // execle has it after the null that ends its list. Only the arguments in registers can be seen.
+  for (size_t end = 1; import == Import::kExecWithList && end < 5; ++end)
+    if (arguments[end] == 0) return arguments[end + 1];
+  return reinterpret_cast<uintptr_t>(__environ);
+}
+
+}  // namespace
 
 void on_hook(Hook hook, uintptr_t slot, uint64_t key, uint64_t value) {
   // A GNU nested function calls the hook between `push %r10` and `pop %r10`. With its key moved past those,
@@ -73,6 +87,15 @@ void on_import(Import import, WaitKind wait, uintptr_t slot, const uint64_t* arg
       note_ending(Ending::kExit);
       break;
     case Import::kExec:
+    case Import::kExecWithEnvironment:
+    case Import::kExecWithList:
+      check_next_program(arguments[0], environment_for_exec(import, arguments), slot);
+      note_ending(Ending::kExec);
+      break;
+    case Import::kSpawn:
+      check_next_program(arguments[1], arguments[5], slot);
+      break;
+    case Import::kExecOfDescriptor:
       note_ending(Ending::kExec);
       break;
     case Import::kUnwind:

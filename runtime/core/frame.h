@@ -1,3 +1,4 @@
+// One entry in a thread's list of open calls. call_stack.h explains slots.
 #pragma once
 
 #include "formats/recording.h"

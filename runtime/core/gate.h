@@ -1,4 +1,20 @@
-// The way into a thread's state: closes its gate against signal handlers, and brings it up to date.
+// The one way into a thread's state.
+//
+// The problem: a signal can arrive half way through a hook, and its handler may be instrumented too. Its
+// hooks would find the thread's frames half written. A lock would deadlock, and blocking signals takes a
+// system call.
+//
+// So a hook closes the thread's gate, by storing its own stack pointer in Thread::gate. A hook that finds the
+// gate closed must be in a signal handler, and works on a second Thread, the inner one:
+//
+//   parse's entry hook     closes the thread's gate
+//     on_alarm's hooks     find it closed, and use thread->inner
+//   parse's entry hook     goes on undisturbed, and opens the gate
+//
+// A handler may also longjmp away, so that the gate stays closed for good. The stored stack pointer shows
+// that: a later hook which runs above it cannot be inside the one that closed the gate.
+//
+// Passing the gate is also when a thread catches up with ticks, and with changes to the whole process.
 #pragma once
 
 #include "runtime/core/process.h"

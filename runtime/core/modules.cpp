@@ -120,7 +120,8 @@ void register_module(const dl_phdr_info& info, Copy& copy, const Services& owner
   announce_change();
   copy.module = module;
   publish(copy.owner, &owner);
-  publish(copy.thread_offset, g_thread_key.offset);
+  // With no offset the hooks go straight to the slow path, which Valgrind is told to overlook.
+  publish(copy.thread_offset, g_under_valgrind ? 0 : g_thread_key.offset);
   if (g_modules.patch_new) patch_module(*module, Patch::kOn);
 }
 

@@ -47,10 +47,15 @@ void enter_sandbox(const sock_fprog& filter, bool keeps_counter, uintptr_t slot)
   obey_filter(filter.filter, filter.len);
 }
 
+// In a sandbox there may be no way to ask.
+bool may_read(const void* address) {
+  return address != nullptr && (g_is_sandboxed || is_readable(reinterpret_cast<uintptr_t>(address)));
+}
+
 void before_filter(uint64_t address, uintptr_t slot) {
-  // Libraries pass null to ask whether filters are supported.
+  // Libraries pass a bad address to ask whether filters are supported.
   const auto* filter = reinterpret_cast<const sock_fprog*>(address);
-  if (filter != nullptr && filter->filter != nullptr && filter->len != 0 && filter->len <= BPF_MAXINSNS)
+  if (may_read(filter) && filter->len != 0 && filter->len <= BPF_MAXINSNS && may_read(filter->filter))
     enter_sandbox(*filter, true, slot);
 }
 

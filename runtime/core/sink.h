@@ -80,6 +80,7 @@ class Sink {
   virtual void name_thread(Thread&, std::string_view) {}
   // System calls may be refused from here on.
   virtual void expect_sandbox() {}
+  virtual void child_goes_untraced() {}
   // In a forked child, before its first event. Nothing of the parent's files is mapped any more.
   virtual void forked() {}
   // kNone takes back a kExec that failed.

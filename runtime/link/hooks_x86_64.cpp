@@ -196,7 +196,7 @@ asm(R"(
   mov (%rsi), %esi
   cmp FRAME_RETURN(%rcx), %esi
   jne 7f
-  # A node whose context is not its key, such as a folded one, comes this way every time.
+  # A node whose context is not its key, such as a pathless one, comes this way every time.
   mov ENTRY_NODE(%rdx), %esi
   add THREAD_NODES(%rax), %rsi
   mov NODE_CONTEXT(%rsi), %rsi

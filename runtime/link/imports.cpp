@@ -27,13 +27,15 @@ constexpr Watched kWatched[] = {
     {"_exit", Import::kExit},
     {"_Exit", Import::kExit},
     {"execl", Import::kExec},
-    {"execle", Import::kExec},
+    {"execle", Import::kExecWithList},
     {"execlp", Import::kExec},
     {"execv", Import::kExec},
-    {"execve", Import::kExec},
+    {"execve", Import::kExecWithEnvironment},
     {"execvp", Import::kExec},
-    {"execvpe", Import::kExec},
-    {"fexecve", Import::kExec},
+    {"execvpe", Import::kExecWithEnvironment},
+    {"posix_spawn", Import::kSpawn},
+    {"posix_spawnp", Import::kSpawn},
+    {"fexecve", Import::kExecOfDescriptor},
     {"longjmp", Import::kUnwind},
     {"_longjmp", Import::kUnwind},
     {"siglongjmp", Import::kUnwind},
@@ -118,8 +120,8 @@ constexpr size_t kStubs = sizeof kWatched / sizeof *kWatched, kStubSize = 32;
 constexpr size_t kLocks = 3;  // The first of them.
 constexpr size_t kFirstForSandbox = kLocks, kForSandbox = 2;
 
-#define XRAYKIT_MOST_STUBS "96"
-static_assert(kStubs <= 96 && kLocks == 3);
+#define XRAYKIT_MOST_STUBS "104"
+static_assert(kStubs <= 104 && kLocks == 3);
 
 extern "C" {
 [[gnu::used, gnu::visibility("hidden")]] void* xraykit_import_targets[kStubs];
@@ -247,6 +249,21 @@ void* definition_of(std::string_view name, const dl_phdr_info& importer) {
   return is_from_dlopen && definitions > 1 ? nullptr : first_found;
 }
 
+bool is_system_library(const dl_phdr_info& module) {
+  const std::string_view name = after_last(is_executable(module) ? "" : module.dlpi_name, '/');
+  for (const char* start : {"ld-linux", "libc.so", "libm.so", "libstdc++.", "libc++", "libgcc_s."})
+    if (same(first(name, std::string_view(start).size()), start)) return true;
+  return false;
+}
+
+bool is_in_system_library(const void* address) {
+  bool found = false;
+  for_each_loaded_module(xraykit_copy, [&](const dl_phdr_info& module) {
+    found |= module_holds(module, address) && is_system_library(module);
+  });
+  return found;
+}
+
 void redirect(const dl_phdr_info& module, const Linkage& linkage, uintptr_t slot, size_t index) {
   const char* const stub = xraykit_import_stubs + index * kStubSize;
   void* target = *reinterpret_cast<void**>(slot);
@@ -255,6 +272,8 @@ void redirect(const dl_phdr_info& module, const Linkage& linkage, uintptr_t slot
   if (module_holds(module, target)) target = definition_of(kWatched[index].name, module);
   void*& known = xraykit_import_targets[index];
   if (target == nullptr || (known != nullptr && known != target)) return;
+  // A lock's stub reads the lock, and a mock may be given any pointer.
+  if (index < kLocks && !is_in_system_library(target)) return;
   known = target;
   const bool read_only = linkage.read_only.holds(slot);
   const uintptr_t page = slot / page_size() * page_size();
@@ -281,15 +300,6 @@ void watch(const dl_phdr_info& module, unsigned kind, size_t first, size_t count
   }
 }
 
-// They start no sandbox, and searching them would take longer than all else that the runtime does at
-// start-up.
-bool is_system_library(const dl_phdr_info& module) {
-  const std::string_view name = after_last(is_executable(module) ? "" : module.dlpi_name, '/');
-  for (const char* start : {"ld-linux", "libc.so", "libm.so", "libstdc++.", "libc++", "libgcc_s."})
-    if (same(first(name, std::string_view(start).size()), start)) return true;
-  return false;
-}
-
 }  // namespace
 
 extern "C" [[gnu::used]] void* xraykit_report_import(const uint64_t* arguments, size_t index,
@@ -312,6 +322,7 @@ void watch_own_imports() {
 
 void watch_plain_modules() {
   for_each_loaded_module(xraykit_copy, [](const dl_phdr_info& module) {
+    // System libraries start no sandbox, and searching them would take longer than the rest of start-up.
     if (is_system_library(module) || copy_in(module, xraykit_copy) != nullptr) return;
     for (const unsigned kind : {kJumpSlot, kDataSlot}) watch(module, kind, kFirstForSandbox, kForSandbox);
   });

@@ -17,6 +17,7 @@ namespace {
 
 // A call this long gets its cheap callers onto the timeline, whose starts are only known roughly.
 constexpr uint64_t kWorthDrawingNs = 20'000;
+// A path with this many timed calls is worth making quicker to find.
 constexpr uint64_t kCallsOfABusyPath = 256;
 
 uint64_t g_worth_drawing;
@@ -63,13 +64,13 @@ void speed_up(Thread& thread, Node& node) {
   stamp_top(thread, Frame::kTimed);
 }
 
-// A folded node has no subtree to add up, so it is told its time with callees, unless that is recursive.
-[[gnu::noinline]] void add_folded_total(Thread& thread, Node& node, uint64_t duration) {
+// A pathless node has no subtree to add up, so it is told its time with callees, unless that is recursive.
+[[gnu::noinline]] void add_pathless_total(Thread& thread, Node& node, uint64_t duration) {
   constexpr size_t kDeepestSearch = 4096;
   const Frame* const end = thread.top - std::min(thread.depth(), kDeepestSearch);
   for (const Frame* frame = thread.top - 1; frame > end; --frame)
     if (node_at(frame->node).site == node.site) return;
-  node.folded += static_cast<int64_t>(duration);
+  node.pathless += static_cast<int64_t>(duration);
 }
 
 [[gnu::noinline]] void draw(Thread& thread, uint64_t start, uint64_t duration) {
@@ -92,7 +93,7 @@ void speed_up(Thread& thread, Node& node) {
     add_duration(thread, node, duration, 1);
   else
     node.max = std::max(node.max, duration);
-  if (is_folded(node)) add_folded_total(thread, node, duration);
+  if (is_pathless(node)) add_pathless_total(thread, node, duration);
   if (duration >= lane_of(thread).lane->shortest_span) draw(thread, frame.start(), duration);
   return duration;
 }
@@ -172,7 +173,7 @@ void count_only(Thread* thread, uint64_t key) {
 void start_clock(Thread& thread) {
   Frame& frame = *thread.top;
   Node& node = node_at(frame.node);
-  if (++node.calls == kCallsOfABusyPath || is_folded(node) || is_transparent(node)) [[unlikely]]
+  if (++node.calls == kCallsOfABusyPath || is_pathless(node) || is_transparent(node)) [[unlikely]]
     return start_clock_in_general(thread, node);
   frame.pool = frame.anchor = frame.node;
   const Frame& caller = (&frame)[-1];
@@ -198,7 +199,7 @@ void stop_clock(Thread& thread) {
   const uint32_t bucket = formats::bucket_of(duration);
   // A short call on a busy path, as nearly all are when every call is timed.
   if (now == 0 || node.short_bins == 0 || bucket >= kShortBuckets || !frame.has(Frame::kTimed) ||
-      is_folded(node) || duration >= lane_of(thread).lane->shortest_span)
+      is_pathless(node) || duration >= lane_of(thread).lane->shortest_span)
     return end_timed_call(thread, now);
   node.min = std::min(node.min, duration);
   node.max = std::max(node.max, duration);

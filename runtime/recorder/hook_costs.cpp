@@ -13,6 +13,7 @@ namespace {
 
 using formats::recording::HookCosts;
 
+// Enough calls that the two clock reads around a round do not matter, and few enough for some 10 us in all.
 constexpr uint32_t kRounds = 3, kTimedCalls = 64, kStubCalls = 192;
 
 HookCosts g_costs;

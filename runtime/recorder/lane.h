@@ -1,4 +1,5 @@
-// What the recorder keeps privately for each thread.
+// A lane is one thread's part of a recording, which no other thread writes to. This is what the recorder
+// keeps about a lane outside the recording.
 #pragma once
 
 #include "runtime/base/clock.h"
@@ -20,7 +21,7 @@ struct Node : formats::recording::Node {
   uint64_t context;     // What its callees are looked up under.
   Function* function;   // While there is a point in finding out whether that is hot and short.
   uint32_t short_bins;  // A run of Bins, one for each of the lowest buckets.
-  uint32_t last_tick;   // For a folded node: the last of its lane's ticks that found it on the stack.
+  uint32_t last_tick;   // For a pathless node: the last of its lane's ticks that found it on the stack.
 };
 
 struct SpanBlock {
@@ -81,7 +82,7 @@ struct LaneState {
 inline LaneState& lane_of(Thread& thread) { return thread.state<LaneState>(); }
 inline Node& node_at(uint32_t offset) { return g_store.at<Node>(offset); }
 inline bool is_transparent(const Node& node) { return Site::module(node.site) == Site::kTransparent; }
-inline bool is_folded(const Node& node) { return (node.flags & Node::kFolded) != 0; }
+inline bool is_pathless(const Node& node) { return (node.flags & Node::kPathless) != 0; }
 
 // The recorder's own flags in a Frame's state.
 inline constexpr uint64_t kDrawn = Frame::kFirstSinkFlag;  // It may go on the timeline, as may its callers.

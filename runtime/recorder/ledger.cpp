@@ -62,13 +62,13 @@ uint64_t move_from_pool(const Frame& top, uint64_t ticks) {
   return ticks;
 }
 
-// A folded node has no subtree to add up, so it is told its time with callees.
-void add_to_folded_callers(Thread& thread, uint64_t ticks) {
+// A pathless node has no subtree to add up, so it is told its time with callees.
+void add_to_pathless_callers(Thread& thread, uint64_t ticks) {
   const uint32_t tick = ++lane_of(thread).ledger.ticks;
   for (const Frame* frame = thread.top; frame->node != 0 && frame->anchor != frame->node; --frame) {
     Node& node = node_at(frame->node);
-    if (is_folded(node) && !frame->has(Frame::kTimed) && std::exchange(node.last_tick, tick) != tick)
-      node.folded += static_cast<int64_t>(ticks);
+    if (is_pathless(node) && !frame->has(Frame::kTimed) && std::exchange(node.last_tick, tick) != tick)
+      node.pathless += static_cast<int64_t>(ticks);
   }
 }
 
@@ -76,12 +76,16 @@ void book_sample(Thread& thread, uint64_t sample, uint64_t off_cpu) {
   Ledger& ledger = lane_of(thread).ledger;
   ledger.unsampled -= sample;
   ledger.sampled_until = lane_of(thread).lane->last_activity;
-  add_to_folded_callers(thread, off_cpu + move_from_pool(*thread.top, sample));
+  add_to_pathless_callers(thread, off_cpu + move_from_pool(*thread.top, sample));
 }
 
-// A cheap call that is open at a tick began after the last clock read, and that is all that is known. So a
-// 10 ns call can seem as long as a gap between ticks, but not as long as two. Where the samples of calls
-// come thick, the clock is read far more often, and a shorter call is enough.
+// Decides how long a cheap call must seem before it goes on the timeline as a long one.
+//
+// Nobody read the clock when such a call began. All that is known is that it began after the last read, which
+// may be the last tick. So a 10 ns call that happens to be open at a tick can seem one whole gap between
+// ticks long, but never two. In a hot loop the sampled calls read the clock far more often than ticks come.
+// Once there are kDense such reads between two ticks, a call is surely long if it spans kGapsToBeSure of
+// their gaps.
 void judge_guesses(Ledger& ledger, const Stretch& stretch) {
   constexpr uint32_t kDense = 8, kGapsToBeSure = 32;
   const uint64_t two_ticks = ticks_in(2 * g_ticks.longest_gap_ns);

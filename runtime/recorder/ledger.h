@@ -23,7 +23,7 @@ void open_ledger(Thread& thread);
 inline void credit(uint32_t offset, uint32_t anchor, int64_t ticks) {
   Node& node = node_at(offset);
   node.self += static_cast<uint64_t>(ticks);
-  if (is_folded(node)) node_at(anchor).folded += ticks;
+  if (is_pathless(node)) node_at(anchor).pathless += ticks;
 }
 
 // A stretch, and what the kernel says of it.

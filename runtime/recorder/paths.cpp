@@ -35,9 +35,9 @@ const Frame* recorded_frame(const Thread& thread, const Frame* frame) {
   }
 }
 
-// Folded calls share one context for each calling function in each test case.
-uint64_t folded_context(Thread& thread, uint64_t caller_site, bool caller_is_folded) {
-  return path_key(path_key(lane_of(thread).test_case * 2 + caller_is_folded, kSiteTag), caller_site);
+// Pathless calls share one context for each calling function in each test case.
+uint64_t pathless_context(Thread& thread, uint64_t caller_site, bool caller_is_pathless) {
+  return path_key(path_key(lane_of(thread).test_case * 2 + caller_is_pathless, kSiteTag), caller_site);
 }
 
 struct NewNode {
@@ -78,12 +78,12 @@ uint32_t remember(Thread& thread, uint64_t path, uint32_t node) {
   return node;
 }
 
-uint32_t fold(Thread& thread, uint32_t caller, uint64_t key, uint64_t site) {
+uint32_t pathless_node(Thread& thread, uint32_t caller, uint64_t key, uint64_t site) {
   const uint64_t path =
-      path_key(folded_context(thread, node_at(caller).site, is_folded(node_at(caller))), key);
+      path_key(pathless_context(thread, node_at(caller).site, is_pathless(node_at(caller))), key);
   if (const KnownPath* known = thread.paths.find(path)) return known->node;
   if (!g_store.has_room(Block::Kind::kNodes, g_store.limit())) return 0;
-  return find_or_add(thread, path, {site, folded_context(thread, site, true), caller, Node::kFolded});
+  return find_or_add(thread, path, {site, pathless_context(thread, site, true), caller, Node::kPathless});
 }
 
 bool is_pathless(const Thread& thread, const Frame& frame) {
@@ -98,7 +98,7 @@ uint32_t add_path(Thread& thread, const Frame& caller, uint64_t key, Claim claim
   if (is_pathless(thread, caller)) return 0;
   const Frame* recorded = recorded_frame(thread, &caller);
   const bool fits =
-      recorded == nullptr || (!is_folded(node_at(recorded->node)) &&
+      recorded == nullptr || (!is_pathless(node_at(recorded->node)) &&
                               tree_has_room(static_cast<size_t>(&caller - thread.frames), claim));
   // Only ticks can tell where a call without a path spends its time.
   if (!fits && claim == Claim::kCall && g_pathless_allowed && g_ticks.start()) return 0;
@@ -108,7 +108,7 @@ uint32_t add_path(Thread& thread, const Frame& caller, uint64_t key, Claim claim
     return remember(thread, path,
                     find_or_add(thread, path_key(context, site | kSiteTag), {site, context, caller.node}));
   if (const uint32_t known = find_by_site(thread, context, site)) return remember(thread, path, known);
-  if (!fits) return remember(thread, path, fold(thread, recorded->node, key, site));
+  if (!fits) return remember(thread, path, pathless_node(thread, recorded->node, key, site));
   // In a library, the address may have been another function's on this same path.
   const bool is_ambiguous = g_modules.replacements != 0 && Site::module(site) != 0;
   return find_or_add(thread, path, {site, is_ambiguous ? path_key(path, site) : path, caller.node});
@@ -162,7 +162,7 @@ void forget_replaced_modules(Thread& thread) {
     const uint64_t context = is_transparent(node) ? node.context
                              : node.parent != 0   ? node_at(node.parent).context
                                                   : 0;
-    entry.key = is_folded(node) ? 0 : path_key(context, node.site | kSiteTag);
+    entry.key = is_pathless(node) ? 0 : path_key(context, node.site | kSiteTag);
   });
 }
 

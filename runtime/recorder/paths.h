@@ -1,4 +1,9 @@
 // Grows a thread's call tree within its share of the recording, and ties open calls to their nodes.
+//
+// A node stands for a path, such as main > parse > next_token, and holds the figures of all calls made that
+// way. A timed call looks its node up as it begins. A cheap call does not, as that is most of a hook's cost:
+// its stub pushes a frame that only names the function. Such a frame is placed, which gives it its node, only
+// if it is still open when a tick or a timed callee comes.
 #pragma once
 
 #include "runtime/recorder/lane.h"
@@ -14,7 +19,7 @@ constexpr uint64_t path_key(uint64_t context, uint64_t key) { return mix(context
 // room of those that do.
 enum class Claim : uint8_t {
   kCall,  // It was called. Without room it gets no node.
-  kTime,  // Time was spent there. Without room it gets a folded node, known by caller and callee alone.
+  kTime,  // Time was spent there. Without room it gets a pathless node, known by caller and callee alone.
 };
 
 // With this off, every call makes a claim of kTime.
@@ -36,7 +41,7 @@ inline void tie(Frame& frame, uint32_t offset, bool is_timed) {
   frame.context = offset != 0 ? node_at(offset).context : kNoContext;
   const bool is_call = offset != 0 && !is_transparent(node_at(offset));
   frame.pool = is_call && is_timed ? offset : caller.pool;
-  frame.anchor = is_call && !is_folded(node_at(offset)) ? offset : caller.anchor;
+  frame.anchor = is_call && !is_pathless(node_at(offset)) ? offset : caller.anchor;
 }
 
 // Makes `node`, or zero for none, the root of the calls to come.

@@ -14,8 +14,10 @@
 namespace xraykit::runtime {
 namespace {
 
-// Timing a call costs some 25 ns, which is 0.5% of a short call's limit.
+// Timing a call costs some 25 ns (`scripts/bench call_cost`), so from 5 us on it adds under 0.5%.
 constexpr uint64_t kShortCallNs = 5'000;
+// Each short call adds one to a function's heat, and each long one takes this off. So a function heats up
+// only if over four in five of its calls are short.
 constexpr uint32_t kHeatOfALongCall = 4;
 // A library function that is no longer than a few dozen calls is not worth a frame. One that may be longer
 // keeps it, so that its time is its own.
@@ -64,14 +66,16 @@ bool give_cheap_stub(Function& function) {
   if (is_bare || is_cheap) prepare_stub_probes(module_of(function));
 }
 
-// Among many functions a timed call misses the caches, and costs several times as much.
+// In a program that calls many different functions, a timed call misses the caches and costs several times as
+// much. So there a quarter of the calls will do.
 uint64_t calls_to_prove() {
   constexpr uint32_t kManyFunctions = 128;
   return index_limit() < kManyFunctions ? g_options.timed_calls : (g_options.timed_calls + 3) / 4;
 }
 
-// A function that does real work costs little to time, and ticks are too few to stand in for that until it
-// has run for several of them.
+// Take a function that is called 600 times for 3 us each. Sampled, its 2 ms would get a tick or two, or none,
+// and timing it costs under 1%. So one whose calls are not tiny stays timed until it has run for several
+// ticks.
 bool is_worth_timing_on(const Node& node) {
   constexpr uint64_t kTicksToBeSeen = 4;
   if (node.self <= node.calls * g_tiny_call + node.tracer + node.off_cpu || !g_ticks.start()) return false;

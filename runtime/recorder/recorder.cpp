@@ -241,6 +241,11 @@ void Recorder::forked() {
   g_store.forget();
 }
 
+void Recorder::child_goes_untraced() {
+  const Locked locked;
+  if (g_store.is_open()) g_store.set_flag(Header::kChildUntraced);
+}
+
 void Recorder::process_ending(Ending ending) {
   const Locked locked;
   if (ending == Ending::kExec && g_child_was_lost != nullptr && !GrowingFile::may_create())

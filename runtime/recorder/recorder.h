@@ -37,6 +37,7 @@ class Recorder : public Sink {
   void test_case_changed() override;
   void name_thread(Thread& thread, std::string_view name) override;
   void expect_sandbox() override;
+  void child_goes_untraced() override;
   void forked() override;
   void process_ending(formats::recording::Ending ending) override;
 

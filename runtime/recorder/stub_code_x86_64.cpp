@@ -203,6 +203,12 @@ Range room_of(const Module& module) {
 
 }  // namespace
 
+bool program_writes_code(const Module& module, uintptr_t begin, uintptr_t end) {
+  for (uintptr_t at = begin / page_size() * page_size(); at < end; at += page_size())
+    if (is_writable(at)) return (module.code_protection & PROT_WRITE) == 0;
+  return false;
+}
+
 WritableCode::WritableCode(uintptr_t begin, uintptr_t end, int protection)
     : page_(begin / page_size() * page_size()),
       length_(end - page_),

@@ -5,6 +5,9 @@
 
 namespace xraykit::runtime {
 
+// Some mocks patch functions, and count on the pages staying as they have made them. Those are left alone.
+bool program_writes_code(const Module& module, uintptr_t begin, uintptr_t end);
+
 // Lets code be changed, without stopping other threads from running it.
 class WritableCode {
  public:

@@ -112,8 +112,9 @@ bool install_cheap_stub(Module& module, uint64_t key, uint32_t index) {
   if (stub == 0) return false;
   const Range code = {key, is_sled ? std::clamp(end_of_last_sled(module, key), key, module.code.end)
                                    : next_entry_hook(module, key)};
-  const WritableCode writable(entry, std::min(code.end + sizeof(uint64_t), module.code.end),
-                              module.code_protection);
+  const uintptr_t last = std::min(code.end + sizeof(uint64_t), module.code.end);
+  if (program_writes_code(module, entry, last)) return false;
+  const WritableCode writable(entry, last, module.code_protection);
   if (!writable || !turn_into_jump(entry, stub)) return false;
   for_each_exit(module, code, [&](uintptr_t branch, uintptr_t target) {
     if (target == address_of(hooks.exit)) turn_into_jump(branch, exits.of_sleds);
@@ -134,8 +135,9 @@ bool install_bare_stub(Module& module, uint64_t key, uintptr_t end, uint32_t ind
   const uintptr_t stub = StubWriter(module).write(
       {StubKind::kBareEntry, key,
        module.has_sleds() && follows_sled(key) ? hooks.stub_entry : hooks.stub_fentry, index});
-  const WritableCode writable(entry, std::min(end + sizeof(uint64_t), module.code.end),
-                              module.code_protection);
+  const uintptr_t last = std::min(end + sizeof(uint64_t), module.code.end);
+  if (program_writes_code(module, entry, last)) return false;
+  const WritableCode writable(entry, last, module.code_protection);
   if (stub == 0 || !writable || !turn_into_jump(entry, stub)) return false;
   for_each_exit(module, {key, end}, [&](uintptr_t branch, uintptr_t target) {
     if (target == address_of(hooks.exit) || target == shared_exits(module).of_sleds)

@@ -9,6 +9,7 @@ namespace xraykit::runtime {
 namespace {
 
 constexpr uint32_t kFirstBlockSpans = 16, kLargestBlockSpans = 1024;
+// A short test keeps a few thousand calls, and a long one earns room as it runs.
 constexpr uint64_t kSpansAtFirst = 4096, kSpansPerMillisecond = 64;
 
 bool g_at_once;

@@ -1,8 +1,18 @@
 // Which file a process's time trace goes to, so that no process overwrites another's.
 //
-// FILE is taken by one process at a time, which holds the lock of FILE.xraykit, and by one process of a run:
-// the tree of processes that inherit the variable. The runtime may not change the environment to say so.
-// Instead FILE carries the run's number in the last digits of its modification time.
+// Run `XRAYKIT_TIME_TRACE_FILE=t.json ./script`, where the script starts two programs, one after the other.
+// The first must replace a t.json from yesterday, and the second must not replace the first one's. Both just
+// find a file there, so they need to know whether this run wrote it.
+//
+// The usual answers are closed to us. A variable that names the run would show in the program's environment,
+// and could not reach the second program through the script anyway. A second file would litter the user's
+// folder. So:
+//
+// - A run is named after the outermost ancestor that was started with the variable, which /proc shows.
+// - The file carries that number in the digits of its modification time below a millisecond.
+//
+// A wrong guess is harmless unless two runs get the same number, one time in a million. A process that does
+// not get FILE writes FILE.PID. Processes that run at once take turns by the lock of FILE.xraykit.
 #pragma once
 
 #include "runtime/base/growing_file.h"

@@ -120,7 +120,7 @@ class ProfileWriter {
   void put_path(uint32_t offset) {
     const Node& node = node_at(offset);
     if (is_transparent(node) || full_) return;
-    whole_ &= (node.flags & Node::kFolded) == 0;
+    whole_ &= (node.flags & Node::kPathless) == 0;
     char* const start = next_;
     for (uint32_t at = offset; at != 0 && !full_; at = node_at(at).parent)
       if (const uint32_t id = is_transparent(node_at(at)) ? 0 : id_of(node_at(at).site)) put(id);

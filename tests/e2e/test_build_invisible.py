@@ -148,3 +148,36 @@ def test_meson_keeps_identical_functions_apart_and_counts_early_calls(tmp_path):
     counts = meson.reports.counts(project.report, "twins")
     assert (counts["left"], counts["right"]) == (1, 2)
     assert "xraykit_link_executable" in tools.run("nm", project.build / "twins").stdout
+
+
+BARE = 'void _start(void) { __asm__ volatile("syscall" : : "a"(60), "D"(0)); }\n'
+
+
+def test_nostdlib_from_an_interface_library_or_in_meson(compiler, tmp_path):
+    project = Project(tmp_path).write("""
+        add_library(freestanding INTERFACE)
+        target_link_options(freestanding INTERFACE -nostdlib -static)
+        add_executable(bare bare.c)
+        target_link_libraries(bare freestanding)
+        add_test(NAME bare COMMAND bare)""", files={"bare.c": BARE})
+    assert "100% tests passed" in project.run_all(compiler=compiler).output
+    project = meson.Project(tmp_path).small("""
+        test('bare', executable('bare', 'bare.c', link_args: ['-nostdlib', '-static']))
+        shared_library('bare', 'bare.c', link_args: '-nostdlib')""").write({"bare.c": BARE})
+    project.setup(SANITIZER="xray", CC=compiler)
+    project.compile()
+    project.test()
+    assert project.work() == {"works": 3, "bare": 0}
+
+
+@pytest.mark.parametrize("line", ['set(CMAKE_C_COMPILER_LAUNCHER "CCACHE_DIR=${CMAKE_BINARY_DIR}/cache;ccache")',
+                                  'set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE '
+                                  '"CCACHE_DIR=${CMAKE_BINARY_DIR}/cache ccache")'], ids=["launcher", "rule"])
+def test_the_projects_compiler_cache_still_hits(compiler, line, tmp_path):
+    project = Project(tmp_path).write(f"{line}\nadd_executable(work work.c)\nadd_test(NAME work COMMAND work 3)")
+    project.configure(compiler=compiler)
+    project.build()
+    project.build("--clean-first")
+    assert "direct_cache_hit\t1" in tools.run("ccache", "-d", project.binary / "cache", "--print-stats").stdout
+    project.ctest()
+    assert project.counts("work")["step"] == 3

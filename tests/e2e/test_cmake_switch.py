@@ -70,7 +70,7 @@ def test_the_build_directory_remembers_until_told_otherwise(project):
 
 def test_a_mistyped_switch_stops_with_the_choices_and_is_not_remembered(project):
     error = flat(project.write(ONE_TEST).configure(switch="xary", status=1).stderr)
-    assert "cannot be 'xary'. Choose from xray, address, undefined, thread, leak" in error
+    assert "cannot be 'xary'. Did you mean 'xray'? Choose from xray, address, undefined, thread, leak" in error
     project.reconfigure()
     assert not is_instrumented(project)
 

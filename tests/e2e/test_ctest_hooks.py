@@ -155,7 +155,7 @@ def test_listing_tests_makes_no_report(whole_run, built):
     (["-R", "^passes$", "--repeat", "until-fail:3"], ".", 0, {"passes": 3}),
     (["-R", "^(fails|skips)$", "--stop-on-failure"], ".", 8, {"fails": 5}),
     (["-R", "^fails$", "-T", "Test"], ".", None, {"fails": 5}),
-    ([], "sub", 0, {"below": 11, "twin": 200}),
+    ([], "sub", 0, {"below": 11, "sub / twin": 200}),
 ])
 def test_each_way_of_running_reports_once(whole_run, built, arguments, below, status, steps):
     (built.binary / "DartConfiguration.tcl").write_text(f"BuildDirectory: {built.binary}\n")
@@ -284,8 +284,9 @@ def test_a_baseline_is_copied_and_fails_the_run_only_if_asked(project):
     project.ctest(env={"STEPS": 50000}, status=8)
     project.ctest(env={"STEPS": 10000})
 
-    assert "such as calls=5%" in flat(project.reconfigure("-DXRAYKIT_FAIL_ON=cals=5", status=1).stderr)
-    assert "Set XRAYKIT_BASELINE" in flat(project.reconfigure("-DXRAYKIT_BASELINE=", status=1).stderr)
+    assert "like calls=5%" in flat(project.reconfigure("-DXRAYKIT_FAIL_ON=cals=5", status=1).stderr)
+    assert "Set XRAYKIT_BASELINE" in flat(project.reconfigure("-DXRAYKIT_BASELINE=", "-DXRAYKIT_FAIL_ON=calls=5%",
+                                                              status=1).stderr)
     assert "not a report folder" in flat(project.reconfigure("-DXRAYKIT_BASELINE=/", status=1).stderr)
 
 

@@ -1,6 +1,7 @@
 """Rounds, namesakes, timeouts and durations, none of which ctest's log gives as they are."""
 
 import json
+import time
 
 import pytest
 
@@ -74,6 +75,7 @@ def test_a_fixture_that_runs_in_each_shard_is_not_added_up(project, tmp_path):
                   "--baseline", tmp_path / "whole", "--fail-on", "calls=1%")
     assert [row for row in rounds(tmp_path / "merged") if row[0] == "setup"] == [
         ("setup", 1, "passed", 1001), ("setup", 2, "passed", 1001)]
+    assert [name for name, test in reports.tests(tmp_path / "whole").items() if test.get("fixture")] == ["setup"]
 
 
 def test_tests_of_one_name_stay_apart(project):
@@ -85,6 +87,8 @@ def test_tests_of_one_name_stay_apart(project):
                                       ("t", None, "passed", 2)]
     project.ctest("-I", "2,2", status=8)
     assert rounds(project.report) == [("a / t", None, "failed", 21)]
+    project.ctest(below="b")
+    assert rounds(project.report) == [("b / t", None, "passed", 301)]
 
 
 def timed_out(project):
@@ -110,6 +114,14 @@ def test_only_a_timeout_is_called_one(project):
     by_ctest = {line.split()[2 + line.startswith(tuple("0123456789"))] for line in output.splitlines()
                 if "***Timeout" in line}
     assert timed_out(project) == by_ctest >= {"by_default", "untraced", "after_match"}
+
+
+def test_the_last_timeout_option_and_a_stop_time(project):
+    build(project, "add_test(NAME hangs COMMAND timed 60000 0)")
+    project.ctest("--timeout", 50, "--timeout", 1, status=8)
+    assert timed_out(project) == {"hangs"}
+    project.ctest("--stop-time", time.strftime("%H:%M:%S", time.localtime(time.time() + 5)), status=8)
+    assert timed_out(project) == {"hangs"}
 
 
 def test_a_limit_that_a_preset_inherits(project):

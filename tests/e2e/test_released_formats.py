@@ -39,7 +39,7 @@ def test_the_figures_are_those_of_the_release(released, name):
     assert [(note["key"], note["count"]) for note in found["notes"]] == [
         (note["key"], note["count"]) for note in then["notes"]]
     assert tools.xraykit("stack", released / name, "--all-stacks", "--stack-format=flame").stdout == (
-        expected.with_suffix(".flame").read_text())
+        expected.with_suffix(".flame").read_text().replace("(folded calls)", "(pathless calls)"))
 
 
 def test_old_reports_merge_and_compare(released, tmp_path):

@@ -169,3 +169,83 @@ def test_an_argument_handler_is_called_while_a_mode_runs(mode, tmp_path):
     logs = tracing.record(tmp_path / "logs", program(tmp_path, "t.cpp", source, tools.CLANG),
                           env={"XRAY_OPTIONS": f"xray_mode={mode}"} | tracing.EVERY_CALL)
     assert tracing.counts(logs)["f"] == 100
+
+
+def run_into(report, program, *arguments, **options):
+    tools.xraykit("run", "-o", report, "--", program, *arguments, **options)
+    return report
+
+
+def built(folder, source, *flags):
+    tools.xraykit("cc", "gcc", "-w", *flags, "-xc", "-", "-o", folder / "t", input=source)
+    return folder / "t"
+
+
+SUMS_ITS_ARGUMENTS = """
+#include <stdlib.h>
+void work(void) {}
+int main(int argc, char** argv) {
+  for (int i = 1; i < argc; i++) for (int n = atoi(argv[i]); n != 0; n--) n < 0 ? abort() : work();
+}
+"""
+
+
+def test_shards_that_differ_only_in_their_data_are_added_up(tmp_path):
+    program = built(tmp_path, SUMS_ITS_ARGUMENTS)
+    whole = run_into(tmp_path / "whole", program, 1000, 2000)
+    for second, status in ((2000, 0), (9000, 1)):
+        shards = [run_into(tmp_path / f"shard{calls}", program, calls) for calls in (1000, second)]
+        tools.xraykit("merge", *shards, "-o", tmp_path / "merged")
+        tools.xraykit("diff", whole, tmp_path / "merged", "--fail-on=calls=5%", status=status)
+
+
+def test_a_crash_with_no_verdict_is_not_gated(tmp_path):
+    program = built(tmp_path, SUMS_ITS_ARGUMENTS)
+    for name, arguments, status in (("crashed", [200, -1], 134), ("fixed", [5000], 0)):
+        tracing.record(tmp_path / f"{name}-recordings", program, *arguments, status=status)
+        tools.xraykit("report", tmp_path / f"{name}-recordings", "-o", tmp_path / name)
+    for pair in (("crashed", "fixed"), ("fixed", "crashed")):
+        tools.xraykit("diff", *pair, "--fail-on=calls=5%", cwd=tmp_path, status=2)
+
+
+def test_saved_files_with_a_reports_own_names_are_kept(tmp_path):
+    program, report = built(tmp_path, SUMS_ITS_ARGUMENTS), tmp_path / "report"
+    run_into(report, program, 1)
+    tools.run("cp", "-r", report / "tests/t", report / "tests/before")
+    (report / "diff.md").write_text("my review")
+    for _ in range(3):
+        run_into(report, program, 2)
+    assert tracing.counts(report / "tests/before")["work"] == 1 and (report / "diff.md").read_text() == "my review"
+    assert not list(report.rglob("*.older"))
+
+
+def test_no_output_replaces_a_program(tmp_path):
+    program = built(tmp_path, SUMS_ITS_ARGUMENTS)
+    recordings = tracing.record(tmp_path / "recordings", program, 1)
+    assert "is a program" in tools.xraykit("account", recordings, "-o", program, status=1).stderr
+    tools.run(program)
+
+
+@pytest.mark.parametrize("start, is_lost", [
+    ("if (!fork()) execve(argv[0], child, own);", True),
+    ("if (!vfork()) execve(argv[0], child, own);", True),
+    ("if (!fork()) execle(argv[0], argv[0], argv[0], (char*)0, own);", True),
+    ("posix_spawn(&argc, argv[0], 0, 0, child, own);", True),
+    ('mkdir("sub", 0700); chdir("sub"); if (!fork()) execv(argv[0], child);', True),
+    ("if (!fork()) execv(argv[0], child);", False),
+    ('if (!fork()) execve("/bin/true", child, own);', False),
+])
+def test_a_child_that_does_not_inherit_the_folder_marks_the_counts(start, is_lost, tmp_path):
+    program = built(tmp_path, 'int main(int argc, char** argv) { char *child[] = {argv[0], argv[0], 0}, '
+                              f'*own[] = {{"LANG=C", 0}}; if (argc > 1) return 0; {start} wait(0); }}')
+    tracing.record("recordings", program, cwd=tmp_path)
+    assert ("child_untraced" in tracing.notes(tmp_path / "recordings")) == is_lost
+    tools.xraykit("report", "recordings", "-o", "report", cwd=tmp_path)
+    tools.xraykit("diff", "report", "report", "--fail-on=calls=5%", cwd=tmp_path)
+
+
+def test_a_folder_of_logs_shows_only_the_logs(tmp_path):
+    tools.run(built(tmp_path, SUMS_ITS_ARGUMENTS), 5, cwd=tmp_path,
+              env={"XRAY_OPTIONS": "xray_mode=xray-basic xray_logfile_base=logs/"} | tracing.EVERY_CALL)
+    logs = tools.run("sh", "-c", "echo logs/*", cwd=tmp_path).stdout.split()
+    assert len(logs) == 1 and tracing.counts(tmp_path / logs[0])["work"] == 5

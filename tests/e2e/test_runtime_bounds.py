@@ -1,4 +1,4 @@
-"""A recording stays small, and what it estimates or folds still adds up."""
+"""A recording stays small, and what it estimates or keeps without a path still adds up."""
 
 import json
 import re
@@ -43,7 +43,7 @@ def test_deep_recursion_counts_its_time_once(scenarios, tmp_path):
     assert rows["recurse"]["count"] == 100000
     assert rows["recurse"]["total_ns"] <= rows["main"]["total_ns"]
     flame = tools.xraykit("stack", recordings, "--all-stacks", "--stack-format=flame")
-    assert len(flame.stdout) < 50e6 and re.search("fold", flame.stderr)
+    assert len(flame.stdout) < 50e6 and re.search("flattened", flame.stderr)
     tools.xraykit("report", recordings, "-o", tmp_path / "report")
 
 

@@ -138,3 +138,60 @@ def test_the_analyzers_death_does_not_fail_ctest(tmp_path):
     # The page is larger than this, so writing it raises SIGXFSZ.
     result = tools.run("sh", "-c", "ulimit -f 120; exec ctest", cwd=project.binary)
     assert "100% tests passed" in result.stdout and "xraykit:" in result.stdout + result.stderr
+
+
+PASSING_PROGRAMS = {
+    "patches its own code": """
+        int real(int x) { return x + 1; }
+        int fake(int x) { return -1; }
+        int main(void) {
+          unsigned char *code = (void*)real, saved[5];
+          int distance = (char*)fake - (char*)real - 5;
+          mprotect((void*)((long)code & -4096), 8192, PROT_READ | PROT_WRITE | PROT_EXEC);
+          memcpy(saved, code, 5);
+          code[0] = 0xe9;
+          memcpy(code + 1, &distance, 4);
+          for (int i = 0; i < 100000; i++) if (real(i) != -1) return 1;
+          memcpy(code, saved, 5);
+          return real(1) != 2;
+        }""",
+    "passes a bad filter": "int main(void) { return prctl(PR_SET_SECCOMP, 2, 4096) != -1; }",
+    "has little room, and a sandbox": """
+        int main(void) {
+          struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, 0x7fff0000);
+          setrlimit(RLIMIT_AS, &(struct rlimit){32 << 20, 32 << 20});
+          prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+          return prctl(PR_SET_SECCOMP, 2, &(struct sock_fprog){1, &allow}) || !calloc(16 << 20, 1);
+        }""",
+}
+
+
+@pytest.mark.parametrize("name", PASSING_PROGRAMS)
+def test_a_program_that(compiler, name, tmp_path):
+    headers = "linux/filter.h stdlib.h string.h sys/mman.h sys/prctl.h sys/resource.h".split()
+    tools.xraykit("cc", compiler, *(f"-include{header}" for header in headers), "-xc", "-", "-o", tmp_path / "t",
+                  input=PASSING_PROGRAMS[name])
+    assert tracing.counts(tracing.record(tmp_path / "out", tmp_path / "t"))["main"] == 1
+
+
+def test_a_mocked_lock_may_be_given_any_pointer(compiler, tmp_path):
+    tools.run(compiler, "-shared", "-w", "-xc", "-", "-o", tmp_path / "mock.so",
+              input="int pthread_mutex_lock(void* lock) { return 7; }")
+    tools.xraykit("cc", compiler, "-w", "-Wl,--no-as-needed", tmp_path / "mock.so", "-xc", "-",
+                  "-o", tmp_path / "t",
+                  input="int pthread_mutex_lock(void*); int main(void) { return pthread_mutex_lock((void*)8); }")
+    tracing.record(tmp_path / "out", tmp_path / "t", status=7)
+
+
+def test_helgrind_finds_no_race_in_the_hooks(compiler, tmp_path):
+    tools.xraykit("cc", compiler, FOR_VALGRIND, "-xc", "-", "-o", tmp_path / "t", input="""
+        #include <pthread.h>
+        int leaf(int x) { return x + 1; }
+        void* work(void* unused) { for (int i = 0; i < 2000; i++) leaf(i); return 0; }
+        int main(void) {
+          pthread_t threads[3];
+          for (int i = 0; i < 3; i++) pthread_create(threads + i, 0, work, 0);
+          for (int i = 0; i < 3; i++) pthread_join(threads[i], 0);
+        }""")
+    tools.xraykit("run", "--", "valgrind", "--tool=helgrind", "--error-exitcode=99", "./t", cwd=tmp_path)
+    assert tracing.counts(tmp_path / "xray-report")["leaf"] == 6000

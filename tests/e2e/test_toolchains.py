@@ -30,7 +30,8 @@ def check_hard_cases(xraykit, compiler, folder, monkeypatch):
     folder.mkdir()
     for case in CASES:
         report = folder / f"{case.source.stem}-report"
-        tools.xraykit("run", "-o", report, "--", *case.build(compiler, folder), status=case.status)
+        tools.xraykit("run", "-o", report, "--", *case.build(compiler, folder, "-Wl,--no-as-needed", "-ldl"),
+                      status=case.status)
         case.check(report)
 
 
@@ -41,8 +42,9 @@ def test_the_oldest_gcc_and_libraries(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("clang", ["clang-14", str(TOOLS / "newest-clang/bin/clang")], ids=["oldest", "newest"])
 def test_clang(clang, tmp_path, monkeypatch):
-    # conda-forge's clang would take its own C library's headers, and Debian's libraries need Debian's.
-    flags = "--sysroot=/ --gcc-toolchain=/usr" if "newest" in clang else ""
+    # conda-forge's clang would take its own C library's headers, and Debian's libraries need Debian's. It warns
+    # of libstdc++ 12's own code.
+    flags = "--sysroot=/ --gcc-toolchain=/usr -Wno-deprecated-declarations" if "newest" in clang else ""
     xraykit = install(tmp_path, "-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_CXX_COMPILER={tools.cxx(clang)}",
                       f"-DCMAKE_CXX_FLAGS={flags}", "-DXRAYKIT_WERROR=ON")
     check_hard_cases(xraykit, clang, tmp_path / "cases", monkeypatch)

@@ -5,14 +5,14 @@
 #include <cstdlib>
 #include <map>
 
-#include "model/events/call_durations.h"
-#include "model/events/fold_trace.h"
+#include "analysis/events/call_durations.h"
+#include "analysis/events/tally.h"
 #include "read/recording.h"
 #include "read/xray/companion.h"
+#include "read/xray/fdr_dump.h"
 #include "read/xray/profiling_file.h"
 #include "read/xray/sled_map.h"
 #include "write/event_log.h"
-#include "write/fdr_dump.h"
 #include "write/trace_event.h"
 
 namespace xraykit::fuzz {
@@ -39,7 +39,7 @@ void use_trace(const Trace& trace) {
   CallDurations durations(CallDurations::Keep::kByCaller, {});
   durations.add(trace);
   std::move(durations).graph();
-  use_profile(fold_trace(trace, {.timeline = TimelineLimits{.max_events = 16}}));
+  use_profile(tally_trace(trace, {.timeline = TimelineLimits{.max_events = 16}}));
   write_trace_event(trace, out);
   write_yaml_trace(trace, EventOrder::kTime, out);
 }

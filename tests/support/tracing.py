@@ -33,7 +33,7 @@ def paths(recordings, value="count"):
     found = {}
     for line in lines:
         path, number = line.rsplit(" ", 1)
-        path = re.sub(r"\([^;]*\)(?=;)", lambda m: m[0] if m[0] == "(folded calls)" else "", path).rstrip(";")
+        path = re.sub(r"\([^;]*\)(?=;)", lambda m: m[0] if m[0] == "(pathless calls)" else "", path).rstrip(";")
         found[path] = found.get(path, 0) + int(number)
     return found
 

@@ -1,10 +1,10 @@
-#include "model/library_folding.h"
+#include "analysis/library_folding.h"
 
 #include <doctest/doctest.h>
 
 #include <random>
 
-#include "model/account.h"
+#include "analysis/account.h"
 
 namespace xraykit {
 namespace {

@@ -1,10 +1,10 @@
-#include "model/readable_name.h"
+#include "names/readable_name.h"
 
 #include <doctest/doctest.h>
 
 #include <random>
 
-#include "model/account.h"
+#include "analysis/account.h"
 
 namespace xraykit {
 namespace {

@@ -1,4 +1,4 @@
-#include "model/account.h"
+#include "analysis/account.h"
 
 #include <tuple>
 
@@ -47,7 +47,7 @@ Table account_profile(const Arguments& arguments, TraceInputs& inputs) {
         "--recursive-calls-only needs basic, FDR or YAML logs, and llvm-xray's own formats, columns and "
         "names");
   const bool can_be_exact = inputs.are_event_logs() && !has_view_options(arguments);
-  inputs.options.folding = {.latencies = !can_be_exact, .timeline = {}};
+  inputs.options.tally = {.latencies = !can_be_exact, .timeline = {}};
   Table table = {inputs.load_profile()};
   apply_view_options(arguments, table.profile);
   table.rows = account_functions(table.profile);

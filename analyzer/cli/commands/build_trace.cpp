@@ -1,8 +1,8 @@
-#include "report/build_trace/build_trace.h"
+#include "build_trace/build_trace.h"
 
+#include "analysis/timeline.h"
+#include "build_trace/write/writers.h"
 #include "cli/trace_options.h"
-#include "model/timeline.h"
-#include "write/build_summary.h"
 #include "write/time_trace.h"
 
 namespace xraykit {

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "launch/cc/instrument.h"
+#include "support/subprocess.h"
 
 namespace xraykit {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/deep_paths.h"
+#include "analysis/events/stored_events.h"
+#include "analysis/profile_merge.h"
 #include "cli/trace_options.h"
-#include "model/depth_fold.h"
-#include "model/events/stored_events.h"
-#include "model/profile_merge.h"
 #include "support/error.h"
 #include "write/event_log.h"
 #include "write/perfetto.h"
@@ -37,10 +37,10 @@ void write_as_events(Profile& profile, const TimelineLimits& limits, Output& out
 void reduce_to_stacks(Profile& profile) {
   profile = merge_by_stack({}, std::move(profile));
   profile.convert_to_nanoseconds();
-  fold_deep_paths(profile);
+  flatten_deep_paths(profile);
 }
 
-void write_folded(Profile& profile, const TimelineLimits&, Output& out) {
+void write_collapsed(Profile& profile, const TimelineLimits&, Output& out) {
   reduce_to_stacks(profile);
   write_flame(profile, {}, out);
 }
@@ -68,7 +68,7 @@ constexpr std::array kFormats = {
              reduce_to_stacks(profile);
              write_pprof(profile, out);
            }},
-    Format{"folded", false, write_folded},
+    Format{"folded", false, write_collapsed},
 };
 
 const Format& format_of(const Arguments& arguments) {
@@ -131,8 +131,8 @@ TimelineLimits limits_for_each_log(const TimelineLimits& limits, const TraceInpu
 Notes write_profile(const Arguments& arguments, const Format& format, const Naming& naming,
                     TraceInputs& inputs, Output& out) {
   const TimelineLimits limits = timeline_limits_of(arguments);
-  inputs.options.folding = {.latencies = false, .timeline = {}};
-  if (format.has_timeline) inputs.options.folding.timeline = limits_for_each_log(limits, inputs);
+  inputs.options.tally = {.latencies = false, .timeline = {}};
+  if (format.has_timeline) inputs.options.tally.timeline = limits_for_each_log(limits, inputs);
   Profile profile = inputs.load_profile();
   apply_view_options(arguments, profile);
   if (naming.unknown_by_number || !naming.demangle)

@@ -1,6 +1,6 @@
 #include "cli/report_options.h"
 #include "cli/trace_options.h"
-#include "report/diff/writers.h"
+#include "diff/write/writers.h"
 #include "support/error.h"
 
 namespace xraykit {

@@ -1,4 +1,4 @@
-#include "write/fdr_dump.h"
+#include "read/xray/fdr_dump.h"
 
 #include "cli/trace_options.h"
 

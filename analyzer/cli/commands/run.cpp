@@ -1,5 +1,5 @@
 #include "cli/report_options.h"
-#include "launch/run/record.h"
+#include "launch/record/record.h"
 
 namespace xraykit {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "analysis/deep_paths.h"
+#include "analysis/profile_merge.h"
 #include "cli/trace_options.h"
-#include "model/depth_fold.h"
-#include "model/profile_merge.h"
 #include "support/error.h"
 #include "write/stacks.h"
 
@@ -23,7 +23,7 @@ Profile merged_trees(const Arguments& arguments, Profile& profile) {
     trees.threads.push_back({.tid = thread.tid, .name = thread.name, .tree = std::exchange(thread.tree, {})});
   const auto merge = arguments.flag("aggregate-threads") ? merge_by_stack : merge_by_thread;
   trees = merge({}, std::move(trees));
-  fold_deep_paths(trees);
+  flatten_deep_paths(trees);
   return trees;
 }
 
@@ -51,8 +51,8 @@ void write_report(const Arguments& arguments, TraceInputs& inputs, Profile& prof
 int stack_main(const Arguments& arguments) {
   check_options(arguments);
   TraceInputs inputs(arguments.operands, load_options(arguments));
-  inputs.options.folding.latencies = false;
-  inputs.options.folding.matching.stray_exit_ends_stack = arguments.flag("keep-going");
+  inputs.options.tally.latencies = false;
+  inputs.options.tally.matching.stray_exit_ends_stack = arguments.flag("keep-going");
   if (!arguments.flag("all-stacks") && !arguments.flag("open") && !has_view_options(arguments))
     inputs.defer_names();
   Output out(output_path(arguments, inputs));

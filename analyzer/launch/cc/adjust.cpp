@@ -1,6 +1,7 @@
 #include "launch/cc/adjust.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "launch/cc/invocation.h"
 #include "launch/installation.h"
@@ -24,6 +25,7 @@ class Adjuster {
     leave_out_on_conflict();
     if (invocation_.compiles && target_.compiler == "gcc") adjust_compiling_with_gcc();
     if (invocation_.link == Invocation::Link::kNone || !mentions("libxraykit_runtime.a")) return {command_};
+    if (!can_link_runtime()) return {without_runtime()};
     adjust_linking();
     const bool has_sleds = target_.compiler == "clang" && target_.processor == "x86_64";
     // Standard input can be read only once.
@@ -91,9 +93,36 @@ class Adjuster {
       return launcher.ends_with("distcc") || launcher.ends_with("icecc");
     };
     const std::string file = runtime_source_directory() / ("stand_in_" + target_.processor + ".s");
-    if (!is_instrumented() || has("-flto*") || std::ranges::any_of(invocation_.launchers, is_remote)) return;
+    if (!is_instrumented() || optimises_at_link() || std::ranges::any_of(invocation_.launchers, is_remote))
+      return;
     command_ += file.find(',') == file.npos ? Words{"-Wa," + file} : Words{"-Xassembler", file};
     if (has("-pipe")) command_.emplace_back("-Wa,-");  // Given a file, it no longer reads the pipe by itself.
+  }
+
+  bool optimises_at_link() const {
+    const auto choice = std::find_if(seen_.rbegin(), seen_.rend(), [](const std::string& word) {
+      return word.starts_with("-flto") || word == "-fno-lto";
+    });
+    return choice != seen_.rend() && *choice != "-fno-lto";
+  }
+
+  // It needs libc and 64 bits, and the linker by itself adds no libc.
+  bool can_link_runtime() const {
+    const std::string program = std::filesystem::path(invocation_.compiler).stem();
+    return !invocation_.freestanding && !has("-m32") && !has("-mx32") && program != "ld" &&
+           !program.ends_with("-ld");
+  }
+
+  Words without_runtime() const {
+    Words kept;
+    for (const std::string& word : seen_) {
+      if (word.ends_with("/libxraykit_runtime.a") || word.ends_with("/analyzer_path.o")) continue;
+      if (!word.ends_with("xraykit_link_module")) kept.push_back(word);
+      // As "-u NAME", or with -Xlinker before each.
+      while (word == "xraykit_link_module" && (kept.back() == "-u" || kept.back() == "-Xlinker"))
+        kept.pop_back();
+    }
+    return kept;
   }
 
   void adjust_linking() {
@@ -103,7 +132,7 @@ class Adjuster {
       adjust_static_linking();
     else if (invocation_.default_libc)
       command_ += flags("link-dynamic");
-    // Identical functions that are folded into one would share a count.
+    // Identical functions that are merged into one would share a count.
     if (mentions("--icf") || mentions(",-icf")) command_.emplace_back("-Wl,--icf=none");
     if (mentions("-build-id=none")) command_.emplace_back("-Wl,--build-id=sha1");
   }
@@ -129,8 +158,8 @@ class Adjuster {
     Words with_gnu_ld = expand_response_files(command_);
     for (std::string& word : with_gnu_ld) {
       if (word.starts_with("--ld-path=")) word = "-fuse-ld=bfd";
-      for (const char* folding : {"--icf=all", "--icf=safe", "--icf=none"})
-        replace_all(word, folding, "--gc-sections");
+      for (const char* merging : {"--icf=all", "--icf=safe", "--icf=none"})
+        replace_all(word, merging, "--gc-sections");
     }
     // A library would link, and its users would then fail.
     const Words strict =

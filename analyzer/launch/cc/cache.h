@@ -5,7 +5,7 @@
 #include <functional>
 #include <string_view>
 
-#include "launch/cc/words.h"
+#include "support/words.h"
 
 namespace xraykit {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "launch/cc/words.h"
+#include "support/words.h"
 
 namespace xraykit {
 

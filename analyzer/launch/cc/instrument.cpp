@@ -1,7 +1,5 @@
 #include "launch/cc/instrument.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "launch/cc/adjust.h"
@@ -9,7 +7,6 @@
 #include "launch/cc/invocation.h"
 #include "launch/cc/toolchain.h"
 #include "launch/installation.h"
-#include "support/error.h"
 
 namespace xraykit {
 namespace {
@@ -22,16 +19,9 @@ Words sanitizer_flags(const FlagTable& table, const Target& target, const Words&
   return flags;
 }
 
-Words xray_flags(const FlagTable& table, const Target& target, const Invocation& invocation) {
-  const Words instrument = table.flags("instrument", target);
-  if (instrument.empty())
-    throw Error(
-        "cannot instrument with '{}': that takes clang or GCC, compiling for 64-bit Linux on x86-64 or "
-        "AArch64. Use one of those, or set SANITIZER=off.",
-        fmt::join(Words{invocation.compiler} + invocation.target_flags, " "));
-  if (target.compiler == "clang" && target.major_version < 14)
-    throw Error("cannot instrument with clang {}; use clang 14 or later", target.major_version);
-
+Words xray_flags(const FlagTable& table, const Toolchain& toolchain, const Invocation& invocation) {
+  const Target& target = toolchain.target();
+  const Words instrument = toolchain.instrument_flags(table);
   Words flags;
   if (invocation.link != Link::kNone) {
     flags += table.flags("link", target);
@@ -87,7 +77,7 @@ std::vector<Words> instrumented_command(const Words& command, std::string_view s
   drop_xray_switches(arguments, target);
   if (!sanitizers.empty() && invocation.link == Link::kSharedLibrary)
     arguments += table.flags("link-sanitized-library", target);
-  if (xray) ours += xray_flags(table, target, invocation);
+  if (xray) ours += xray_flags(table, toolchain, invocation);
   if (xray && invocation.link != Link::kNone) add_runtime(arguments, toolchain, invocation);
   // Ours come first, so that the user's own threshold or -g level wins.
   const Words whole =

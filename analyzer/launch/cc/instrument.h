@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "launch/cc/words.h"
+#include "support/words.h"
 
 namespace xraykit {
 

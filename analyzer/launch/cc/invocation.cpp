@@ -62,6 +62,7 @@ bool takes_next_word(std::string_view option) {
 }
 
 bool chooses_target(std::string_view option) {
+  if (option.starts_with("-U__")) return true;  // The target is told by the compiler's own macros.
   return is_one_of(option.substr(0, option.find('=')), {"-target", "--target", "--sysroot", "--gcc-toolchain",
                                                         "--gcc-install-dir", "-m32", "-mx32", "-m64"});
 }

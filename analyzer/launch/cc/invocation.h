@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "launch/cc/words.h"
+#include "support/words.h"
 
 namespace xraykit {
 

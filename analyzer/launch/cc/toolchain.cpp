@@ -1,5 +1,6 @@
 #include "launch/cc/toolchain.h"
 
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include "support/mapped_file.h"
 #include "support/output.h"
 #include "support/parallel.h"
+#include "support/subprocess.h"
 
 namespace xraykit {
 namespace {
@@ -84,6 +86,26 @@ Toolchain::Toolchain(const Invocation& invocation)
   } else {
     target_ = parse_identity(identify());
   }
+}
+
+Words Toolchain::instrument_flags(const FlagTable& table) const {
+  Words flags = table.flags("instrument", target_);
+  if (flags.empty() || (target_.compiler == "clang" && target_.major_version < 14))
+    throw Error(
+        "cannot instrument with '{}': that takes GCC, or clang 14 or later, compiling for 64-bit Linux on "
+        "x86-64 or AArch64. Choose one of those with CC and CXX in a fresh build directory, or set "
+        "SANITIZER=off.",
+        fmt::join(command_, " "));
+  return flags;
+}
+
+void Toolchain::build_empty_program(const Words& command, const Words& flags) const {
+  cached_file(cache_key_ + command + flags, "it-builds", [&](const fs::path& mark) {
+    const fs::path source = mark.parent_path() / "main.c";
+    write_file(source, "int main(void) { return 0; }\n");
+    output_of(command + Words{source, "-x", "none"} + flags + Words{"-o", mark.parent_path() / "main.out"});
+    write_file(mark, "");
+  });
 }
 
 Words Toolchain::processor_flags() const { return flags_in("compile_flags_" + target_.processor + ".txt"); }

@@ -14,6 +14,12 @@ class Toolchain {
 
   const Target& target() const { return target_; }
 
+  // Throws, with the fix, for a compiler or a target that is not supported.
+  Words instrument_flags(const FlagTable& table) const;
+
+  // Runs COMMAND SOURCE FLAGS, unless that has worked before. Throws what the compiler says if it fails.
+  void build_empty_program(const Words& command, const Words& flags) const;
+
   // The installed archive, or for another processor one that this compiler builds from the installed sources.
   std::filesystem::path runtime_archive() const;
 

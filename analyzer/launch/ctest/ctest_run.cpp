@@ -73,6 +73,7 @@ struct Circumstances {
   uint32_t ctest_pid = 0;
   fs::path watcher;
   double default_time_limit = 0;
+  bool was_stopped = false;  // By --stop-time.
   TestList failed, skipped;  // Each by the last round of a test.
 };
 
@@ -90,6 +91,7 @@ TestRun judge(const Execution& execution, bool is_last_round, const Circumstance
                             : is_last_round && run.skipped.contains(logged) ? TestStatus::kSkipped
                                                                             : TestStatus::kPassed,
                   .retried = failed && !is_last_round,
+                  .is_fixture = execution.declared.is_fixture,
                   .timing = {.test_nanoseconds = static_cast<uint64_t>(logged.seconds * 1e9),
                              .step_nanoseconds = kStepOfLog,
                              .runner_pid = run.ctest_pid},
@@ -128,7 +130,8 @@ void add_executions(std::vector<TestRun>& tests, const std::vector<Execution>& e
     TestRun& test = tests.emplace_back(judge(executions[index], last_by_number[logged.number] == index, run));
     const std::optional<int> status = round.exited ? 0 : wait_status_of(run.watcher, round.test_pid);
     test.timing.timed_out =
-        logged.failed && timed_out(declared, run.default_time_limit, logged.seconds, status);
+        logged.failed && (timed_out(declared, run.default_time_limit, logged.seconds, status) ||
+                          (run.was_stopped && may_have_been_killed(status)));
     if (executions.size() == 1) continue;
     test.files = round.files;
     if (round.files.empty()) test.recordings.clear();
@@ -172,11 +175,13 @@ std::vector<TestRun> tests_run_by_ctest(const RunningCtest& ctest) {
   const fs::path process = fmt::format("/proc/{}", ctest.pid);
   const char* started_in = std::getenv("PWD");  // ctest has changed directory since.
   const fs::path sources[] = {started_in != nullptr ? started_in : "", ctest.source_root};
-  const double limit = default_time_limit(started_with(ctest.pid, "cmdline"), process / "cwd", sources);
+  const Words command = started_with(ctest.pid, "cmdline");
+  const double limit = default_time_limit(command, process / "cwd", sources);
   const Circumstances run = {
       .ctest_pid = static_cast<uint32_t>(ctest.pid),
       .watcher = inherited_watcher(),
-      .default_time_limit = ctest.script_time_limit > 0 ? ctest.script_time_limit : limit};
+      .default_time_limit = ctest.script_time_limit > 0 ? ctest.script_time_limit : limit,
+      .was_stopped = has_passed_stop_time(command)};
   const DeclaredTests declared(ctest.recordings);
   std::vector<TestRun> tests;
   if (const auto log = find_open_log(process)) tests = logged_tests(*log, declared, run);
@@ -195,7 +200,8 @@ std::vector<TestRun> tests_run_by_ctest(const EndedCtest& ctest) {
   if (const auto log = find_log_of(ctest)) {
     tests =
         logged_tests(*log, declared,
-                     {ctest.pid, ctest.watcher, default_time_limit(ctest.command, ctest.directory, sources)});
+                     {ctest.pid, ctest.watcher, default_time_limit(ctest.command, ctest.directory, sources),
+                      has_passed_stop_time(ctest.command)});
     for (TestRun& test : tests)
       if (is_unfinished(log->path)) test.status = TestStatus::kUnknown;
   }

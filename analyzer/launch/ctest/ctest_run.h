@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "launch/cc/words.h"
 #include "report/test_run.h"
+#include "support/words.h"
 
 namespace xraykit {
 

@@ -34,12 +34,13 @@ DeclaredTests::DeclaredTests(const fs::path& run_folder) : run_folder_(run_folde
   for (std::string kind, name, value; file >> kind >> name >> value;)
     take_line(kind, from_hexadecimal(name), from_hexadecimal(value));
   for (const auto& [name, namesakes] : by_name_)
-    if (namesakes.size() > 1) name_apart(namesakes);
+    if (!namesakes.empty()) name_apart(name, namesakes);
 }
 
 void DeclaredTests::take_line(std::string_view kind, const std::string& name, const std::string& value) {
   const double seconds = std::atof(value.c_str());
   if (kind == "discovered") return discovered_limits_.push_back(seconds);
+  if (kind == "namesake") return void(homes_of_namesakes_.emplace(name, value));
   std::vector<size_t>& namesakes = by_name_[name];
   if (kind == "test") {
     namesakes.push_back(tests_.size());
@@ -47,6 +48,7 @@ void DeclaredTests::take_line(std::string_view kind, const std::string& name, co
   }
   for (const size_t index : namesakes) {
     if (kind == "moved") tests_[index].recordings += value;
+    if (kind.starts_with("FIXTURES_")) tests_[index].is_fixture = true;
     if (kind == "TIMEOUT") tests_[index].time_limit = seconds;
     if (kind == "TIMEOUT_AFTER_MATCH") tests_[index].further_limits.push_back(seconds);
   }
@@ -54,12 +56,14 @@ void DeclaredTests::take_line(std::string_view kind, const std::string& name, co
 
 // As Meson's are: "parse", "server / parse", "server / parse (2)". The names do not depend on where the build
 // is.
-void DeclaredTests::name_apart(const std::vector<size_t>& namesakes) {
+void DeclaredTests::name_apart(const std::string& name, const std::vector<size_t>& namesakes) {
   fs::path common = tests_[namesakes.front()].directory;
-  for (const size_t index : namesakes)
-    while (std::ranges::mismatch(common, tests_[index].directory).in1 != common.end() &&
-           common.has_relative_path())
+  const auto take_in = [&](const fs::path& directory) {
+    while (std::ranges::mismatch(common, directory).in1 != common.end() && common.has_relative_path())
       common = common.parent_path();
+  };
+  for (const size_t index : namesakes) take_in(tests_[index].directory);
+  for (auto [home, end] = homes_of_namesakes_.equal_range(name); home != end; ++home) take_in(home->second);
   std::map<fs::path, int> uses;
   for (const size_t index : namesakes) {
     DeclaredTest& test = tests_[index];

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <optional>
 
-#include "launch/cc/words.h"
+#include "support/words.h"
 
 namespace xraykit {
 namespace {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <ctime>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -97,6 +98,18 @@ double default_time_limit(const Words& command, const fs::path& directory,
   return dashboard_time_limit(directory);
 }
 
+bool has_passed_stop_time(const Words& command) {
+  constexpr double kLongestEndingSeconds = 60;
+  const std::time_t now = std::time(nullptr);
+  std::tm stop = *std::localtime(&now);
+  const auto given = option_value(command, "--stop-time");
+  if (!given || ::strptime(given->c_str(), "%H:%M:%S", &stop) == nullptr) return false;
+  const double since = std::difftime(now, std::mktime(&stop));
+  return since >= -1 && since < kLongestEndingSeconds;  // ctest counts in whole seconds.
+}
+
+bool may_have_been_killed(std::optional<int> wait_status) { return tolerance(1, wait_status) > 0; }
+
 bool timed_out(const DeclaredTest& test, double default_limit, double seconds,
                std::optional<int> wait_status) {
   const auto reached = [&](double limit) {
@@ -105,8 +118,8 @@ bool timed_out(const DeclaredTest& test, double default_limit, double seconds,
   const double limit = test.time_limit.value_or(default_limit);
   // A match restarts ctest's stopwatch. A test that ran far past such a limit was not under it.
   const auto stopped_at = [&](double further) { return reached(further) && seconds < further + 0.25; };
-  const bool may_have_been_killed = tolerance(1, wait_status) > 0;
-  return reached(limit) || (may_have_been_killed && std::ranges::any_of(test.further_limits, stopped_at));
+  return reached(limit) ||
+         (may_have_been_killed(wait_status) && std::ranges::any_of(test.further_limits, stopped_at));
 }
 
 }  // namespace xraykit

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "launch/cc/words.h"
+#include "support/words.h"
 
 namespace xraykit::meson {
 

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "launch/cc/words.h"
 #include "report/test_run.h"
+#include "support/words.h"
 
 namespace xraykit::meson {
 

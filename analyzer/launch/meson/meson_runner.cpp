@@ -93,7 +93,9 @@ class MesonRunner : public Runner {
     });
   }
 
-  // Meson shows its setups to nobody, but it refuses a second wrapper. This one starts no test.
+  // Meson keeps its test setups in a pickle of its own classes, and `meson introspect` does not list them.
+  // But it refuses a second wrapper, so this offers one that starts no test. If Meson rewords the refusal,
+  // the user sees it in the real run; the tests check the wording with the oldest and newest Meson.
   bool setup_has_wrapper(Words words) const {
     for (const char* option : {"--wrapper=false", "--no-rebuild", "--logbase=", "--maxfail=1"})
       add_option(words, option);

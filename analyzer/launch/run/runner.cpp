@@ -4,6 +4,7 @@
 #include <array>
 
 #include "support/error.h"
+#include "support/subprocess.h"
 
 namespace xraykit {
 

@@ -17,6 +17,7 @@
 #include "support/descriptor.h"
 #include "support/error.h"
 #include "support/monotonic_clock.h"
+#include "support/subprocess.h"
 
 namespace xraykit {
 namespace {

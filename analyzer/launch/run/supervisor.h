@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "launch/cc/words.h"
+#include "support/words.h"
 
 namespace xraykit {
 

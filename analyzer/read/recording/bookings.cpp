@@ -1,6 +1,6 @@
 #include "read/recording/bookings.h"
 
-#include "model/library_folding.h"
+#include "analysis/library_folding.h"
 #include "read/recording/time_base.h"
 
 namespace xraykit::recording {
@@ -39,7 +39,7 @@ class Gatherer {
   Gatherer(ThreadLayout& layout, const Header& header, const FunctionTable& functions)
       : layout_(layout), time_(header), functions_(functions) {
     bookings.paths.resize(layout.thread.tree.size());
-    bookings.folded.resize(layout.thread.folded.size());
+    bookings.pathless.resize(layout.thread.pathless.size());
   }
 
   void add_nodes(const LaneContents& lane) {
@@ -54,7 +54,7 @@ class Gatherer {
       booked.off_cpu += length(node.off_cpu);
       booked.waited += length(node.waited);
       booked.tracer += length(node.tracer);
-      booked.folded += length(static_cast<uint64_t>(node.folded));
+      booked.pathless += length(static_cast<uint64_t>(node.pathless));
       if (node.min <= node.max) booked.min = std::min(booked.min, length(node.min));
       booked.max = std::max(booked.max, length(node.max));
     }
@@ -76,8 +76,8 @@ class Gatherer {
     for (const OpenCall& call : calls) {
       Booked& booked = booked_at(call.place);
       booked.max = std::max(booked.max, call.duration);
-      if (!std::exchange(is_open[call.place.function], true) && call.place.kind == Place::Kind::kFolded)
-        booked.folded += call.duration;
+      if (!std::exchange(is_open[call.place.function], true) && call.place.kind == Place::Kind::kPathless)
+        booked.pathless += call.duration;
       if (!call.is_new) continue;
       ++booked.unfinished;
       booked.min = std::min(booked.min, call.duration);
@@ -97,7 +97,7 @@ class Gatherer {
     booked.self += stretch.self;
     booked.off_cpu += stretch.off_cpu;
     booked.waited += stretch.waited;
-    if (top.kind == Place::Kind::kFolded) bookings.paths[top.anchor].folded += stretch.self;
+    if (top.kind == Place::Kind::kPathless) bookings.paths[top.anchor].pathless += stretch.self;
     add_wait({end - stretch.waited, stretch.waited, 0, kind_of(lane.blocking)}, top);
   }
 
@@ -108,7 +108,7 @@ class Gatherer {
   uint64_t length(uint64_t ticks) const { return static_cast<int64_t>(ticks) < 0 ? 0 : time_.length(ticks); }
 
   Booked& booked_at(const Place& place) {
-    return (place.kind == Place::Kind::kFolded ? bookings.folded : bookings.paths)[place.index];
+    return (place.kind == Place::Kind::kPathless ? bookings.pathless : bookings.paths)[place.index];
   }
 
   bool is_library_function(FunctionId function) {

@@ -10,7 +10,7 @@ namespace xraykit::recording {
 namespace {
 
 struct Totals {
-  uint64_t calls = 0, untimed = 0, guessed = 0, unfinished = 0, folded = 0, spans = 0;
+  uint64_t calls = 0, untimed = 0, guessed = 0, unfinished = 0, pathless = 0, spans = 0;
 
   void add(const CallStats& stats) {
     calls += stats.count;
@@ -24,9 +24,9 @@ Totals totals_of(const Profile& profile) {
   Totals totals;
   for (const Thread& thread : profile.threads) {
     for (NodeId id = 1; id < thread.tree.size(); ++id) totals.add(thread.tree[id].stats);
-    for (const FoldedCalls& calls : thread.folded) {
+    for (const PathlessCalls& calls : thread.pathless) {
       totals.add(calls.stats);
-      totals.folded += calls.stats.count;
+      totals.pathless += calls.stats.count;
     }
     totals.spans += thread.timeline.size();
   }
@@ -82,6 +82,11 @@ void add_flag_notes(const Header& header, Notes& notes) {
           {"stack_cut",
            "the recording had no room for some threads' deepest calls, which are counted but "
            "missing from stacks and have their callers' time; raise max_size in XRAYKIT_OPTIONS"});
+  note_if(Header::kChildUntraced,
+          {"child_untraced",
+           "an instrumented child was started without XRAYKIT_DIR, or with a relative one from another "
+           "folder, so its calls are missing; pass the XRAYKIT_ variables on, with whole paths",
+           0, true});
   note_if(Header::kChildLost, {"child_lost",
                                "a child could not make its recording, so its calls are missing; "
                                "let it write to XRAYKIT_DIR and open one more file",
@@ -126,9 +131,9 @@ void add_caveats(const Contents& contents, Profile& profile) {
         {"cut_off", "a recording has counts of functions that it does not name; they are left out", 0, true});
   if (profile.threads.empty() || totals.calls + totals.spans == 0)
     if (!notes.counts_are_lower_bounds()) notes.add(why_empty(contents));
-  count(totals.folded, {"folded_calls",
-                        "calls were folded out of a tree with too many paths; counts per function are exact. "
-                        "To keep the paths, raise max_size in XRAYKIT_OPTIONS"});
+  count(totals.pathless, {"folded_calls",
+                          "calls have no path, as their tree had too many; counts per function are exact. "
+                          "To keep the paths, raise max_size in XRAYKIT_OPTIONS"});
   count(totals.untimed,
         {"sampled_calls",
          "calls of hot, short functions were counted but not timed; their time is estimated from "

@@ -5,7 +5,7 @@
 
 namespace xraykit::recording {
 
-// Notes all that was estimated, folded or lost in a profile that has been built from `contents`.
+// Notes all that was estimated or lost in a profile that has been built from `contents`.
 void add_caveats(const Contents& contents, Profile& profile);
 
 }  // namespace xraykit::recording

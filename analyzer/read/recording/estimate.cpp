@@ -39,11 +39,11 @@ double callees_part(const Purse& callee, const Purse& caller) {
   return most > 0 ? most / (most + caller.affordable()) : 0;
 }
 
-// A path or a folded call.
+// A path or a pathless call.
 struct Row {
   FunctionId function = 0, test_case = kNoCase;
   NodeId caller = CallTree::kRoot;  // Of a path.
-  std::optional<size_t> folded;     // Otherwise it is a path.
+  std::optional<size_t> pathless;   // Otherwise it is a path.
   NodeId path = CallTree::kRoot;
   Booked booked;
   uint64_t cheap_calls = 0, bare_calls = 0, overhead = 0;
@@ -61,9 +61,9 @@ class Estimator {
       : thread_(thread), functions_(functions), row_of_path_(1) {
     rows_.emplace_back();
     for (NodeId id = 1; id < thread.tree.size(); ++id) add_path_row(id, bookings.paths[id]);
-    for (size_t i = 0; i < thread.folded.size(); ++i) {
-      const FoldedCalls& calls = thread.folded[i];
-      add_row({calls.callee, calls.test_case.value_or(kNoCase), CallTree::kRoot, i}, bookings.folded[i]);
+    for (size_t i = 0; i < thread.pathless.size(); ++i) {
+      const PathlessCalls& calls = thread.pathless[i];
+      add_row({calls.callee, calls.test_case.value_or(kNoCase), CallTree::kRoot, i}, bookings.pathless[i]);
     }
   }
 
@@ -119,7 +119,8 @@ class Estimator {
     for (size_t index = rows_.size(); index-- > 1;) {
       const Row& row = rows_[index];
       Purse& purse = purses.at(row.function);
-      const double own_part = row.folded ? 1 : callees_part(purse, purses.at(rows_[caller_of(row)].function));
+      const double own_part =
+          row.pathless ? 1 : callees_part(purse, purses.at(rows_[caller_of(row)].function));
       Bill &bill = bills[index], &callers = bills[caller_of(row)];
       bill.add(row.bill(costs), own_part);
       const double paid =
@@ -137,20 +138,20 @@ class Estimator {
 
   void finish() {
     CallTree& tree = thread_.tree;
-    CallStats all_folded;
+    CallStats all_pathless;
     for (size_t index = 1; index < rows_.size(); ++index) {
       const Row& row = rows_[index];
-      (row.folded ? thread_.folded[*row.folded].stats : tree[row.path].stats) = stats_of(row);
-      if (row.folded) all_folded += stats_of(row);
+      (row.pathless ? thread_.pathless[*row.pathless].stats : tree[row.path].stats) = stats_of(row);
+      if (row.pathless) all_pathless += stats_of(row);
     }
-    if (!thread_.folded.empty()) add_folded_leaves(all_folded);
+    if (!thread_.pathless.empty()) add_pathless_leaves(all_pathless);
     for (NodeId id = tree.size(); id-- > 1;)
       if (tree[id].parent != CallTree::kRoot) tree[tree[id].parent].stats.total += tree[id].stats.total;
     for (const Row& row : rows_) {
-      if (!row.folded) continue;
-      FoldedCalls& calls = thread_.folded[*row.folded];
+      if (!row.pathless) continue;
+      PathlessCalls& calls = thread_.pathless[*row.pathless];
       calls.self = row.booked.self;
-      calls.outermost_total = std::min(row.booked.folded, all_folded.total);
+      calls.outermost_total = std::min(row.booked.pathless, all_pathless.total);
       calls.stats.total = std::max(calls.self, calls.outermost_total);
     }
   }
@@ -213,7 +214,7 @@ class Estimator {
       const auto known = by_case_and_function_.find(key_of(caller, test_case));
       if (known == by_case_and_function_.end())
         missing.push_back(caller);
-      else if (const Row& row = rows_[known->second.front()]; !row.folded)
+      else if (const Row& row = rows_[known->second.front()]; !row.pathless)
         path = row.path;
       else
         break;
@@ -223,21 +224,21 @@ class Estimator {
     return by_case_and_function_[key_of(function, test_case)] = {row_of_path_[*path]};
   }
 
-  void add_folded_leaves(const CallStats& all_folded) {
-    const FunctionId stand_in = functions_.intern(named_function("(folded calls)", Function::Kind::kFolded));
+  void add_pathless_leaves(const CallStats& all_pathless) {
+    const FunctionId stand_in = functions_.intern(pathless_function());
     double all = 0, so_far = 0;
-    for (const Row& row : rows_) all += row.folded ? 0 : real(row.booked.folded);
+    for (const Row& row : rows_) all += row.pathless ? 0 : real(row.booked.pathless);
     uint64_t given = 0;
     for (const Row& row : rows_) {
-      if (row.folded || row.booked.folded == 0) continue;
-      so_far += real(row.booked.folded);
-      const uint64_t until = std::max(given, part_of(all_folded.total, so_far / all));
-      const double share = real(row.booked.folded) / all;
+      if (row.pathless || row.booked.pathless == 0) continue;
+      so_far += real(row.booked.pathless);
+      const uint64_t until = std::max(given, part_of(all_pathless.total, so_far / all));
+      const double share = real(row.booked.pathless) / all;
       thread_.tree[thread_.tree.child(row.path, stand_in)].stats = {
           .total = until - std::exchange(given, until),
-          .overhead = part_of(all_folded.overhead, share),
-          .off_cpu = part_of(all_folded.off_cpu, share),
-          .wait = part_of(all_folded.wait, share)};
+          .overhead = part_of(all_pathless.overhead, share),
+          .off_cpu = part_of(all_pathless.off_cpu, share),
+          .wait = part_of(all_pathless.wait, share)};
     }
   }
 
@@ -254,7 +255,7 @@ class Estimator {
 void estimate(Thread& thread, Bookings bookings, const CallCosts& costs, FirstCallers first_callers,
               FunctionTable& functions) {
   bookings.paths.resize(thread.tree.size());
-  bookings.folded.resize(thread.folded.size());
+  bookings.pathless.resize(thread.pathless.size());
   Estimator estimator(thread, bookings, functions);
   for (const CountedCalls& counted : bookings.counted) estimator.spread(counted, first_callers);
   estimator.charge(costs);

@@ -13,13 +13,13 @@
 
 namespace xraykit::recording {
 
-// What was booked to one call path, or to one folded call.
+// What was booked to one call path, or to one pathless call.
 struct Booked {
   uint64_t calls = 0;                       // Timed, so known to be on this path.
   uint64_t samples = 0, sampled_calls = 0;  // Counted calls that were seen here, and how many they stand for.
   uint64_t unfinished = 0;
   uint64_t self = 0, off_cpu = 0, waited = 0, tracer = 0;
-  uint64_t folded = 0;  // A path's time in folded callees; a folded call's outermost total.
+  uint64_t pathless = 0;  // A path's time in pathless callees; a pathless call's outermost total.
   uint64_t min = UINT64_MAX, max = 0;
 };
 
@@ -37,16 +37,16 @@ struct CallCosts {
 };
 
 struct Bookings {
-  std::vector<Booked> paths;   // By node of the thread's tree.
-  std::vector<Booked> folded;  // By the thread's folded calls.
+  std::vector<Booked> paths;     // By node of the thread's tree.
+  std::vector<Booked> pathless;  // By the thread's pathless calls.
   std::vector<CountedCalls> counted;
 };
 
 // By function: the one that called it first, if any. No function may be among its own first callers.
 using FirstCallers = std::span<const std::optional<FunctionId>>;
 
-// Fills in the statistics of the thread's tree and of its folded calls, whose time goes into the tree as
-// leaves of the folded function. Counted calls that no path of their case could have made get a new path.
+// Fills in the statistics of the thread's tree and of its pathless calls, whose time goes into the tree as
+// leaves of the pathless function. Counted calls that no path of their case could have made get a new path.
 void estimate(Thread& thread, Bookings bookings, const CallCosts& costs, FirstCallers first_callers,
               FunctionTable& functions);
 

@@ -12,7 +12,7 @@ ThreadLayout::ThreadLayout(const Contents& contents, std::vector<const LaneConte
     for (const auto& [offset, node] : lane->nodes) {
       const Place parent = place_of(node.parent);
       places_[offset] = Site::module(node.site) != Site::kTransparent
-                            ? add_call(parent, names.at(node.site), (node.flags & Node::kFolded) != 0)
+                            ? add_call(parent, names.at(node.site), (node.flags & Node::kPathless) != 0)
                             : Place{.index = parent.anchor, .anchor = parent.anchor};
     }
     open_calls.push_back(find_open_calls(contents, *lane, names, end));
@@ -29,12 +29,13 @@ Place ThreadLayout::place_of(uint32_t node) const {
   return place != places_.end() ? place->second : Place{};
 }
 
-Place ThreadLayout::add_call(const Place& caller, FunctionId function, bool is_folded) {
-  if (is_folded) {
-    thread.folded.push_back(
+Place ThreadLayout::add_call(const Place& caller, FunctionId function, bool is_pathless) {
+  if (is_pathless) {
+    thread.pathless.push_back(
         {.caller = caller.function, .callee = function, .test_case = cases_[caller.anchor]});
-    caller_is_folded.push_back(caller.kind == Place::Kind::kFolded);
-    return {Place::Kind::kFolded, static_cast<uint32_t>(thread.folded.size() - 1), function, caller.anchor};
+    caller_is_pathless.push_back(caller.kind == Place::Kind::kPathless);
+    return {Place::Kind::kPathless, static_cast<uint32_t>(thread.pathless.size() - 1), function,
+            caller.anchor};
   }
   const NodeId path = thread.tree.child(caller.anchor, function);
   if (path == cases_.size()) {
@@ -70,7 +71,7 @@ std::vector<OpenCall> ThreadLayout::find_open_calls(const Contents& contents, co
     if (place != nullptr)
       caller = is_in_ended_case ? add_call(caller, place->function, false) : *place;
     else if (i != 0 && has_no_node && counted != contents.counted.end())
-      caller = add_call(caller, names.at(counted->second.site), caller.kind == Place::Kind::kFolded);
+      caller = add_call(caller, names.at(counted->second.site), caller.kind == Place::Kind::kPathless);
     else
       continue;
     calls.push_back({caller, starts[i], end - std::min(end, starts[i]), !frame.has(Frame::kResumed)});

@@ -1,4 +1,5 @@
-// The shape of one thread, before it has any figures: which path or folded call each node of a recording is.
+// The shape of one thread, before it has any figures: which path or pathless call each node of a recording
+// is.
 #pragma once
 
 #include <optional>
@@ -10,9 +11,9 @@
 namespace xraykit::recording {
 
 struct Place {
-  enum class Kind : uint8_t { kPath, kTransparent, kFolded };
+  enum class Kind : uint8_t { kPath, kTransparent, kPathless };
   Kind kind = Kind::kTransparent;
-  uint32_t index = CallTree::kRoot;  // In the tree, or among the thread's folded calls.
+  uint32_t index = CallTree::kRoot;  // In the tree, or among the thread's pathless calls.
   FunctionId function = 0;
   NodeId anchor = CallTree::kRoot;  // The nearest path of the tree: for a kPath, itself.
 };
@@ -35,13 +36,13 @@ class ThreadLayout {
   // Where the callees of a node hang. A node that a live recording had not yet written reads as the root.
   Place place_of(uint32_t node) const;
 
-  Thread thread;                       // With a tree and folded calls whose statistics are empty.
-  std::vector<bool> caller_is_folded;  // For each of its folded calls.
+  Thread thread;                         // With a tree and pathless calls whose statistics are empty.
+  std::vector<bool> caller_is_pathless;  // For each of its pathless calls.
   std::vector<const LaneContents*> lanes;
   std::vector<std::vector<OpenCall>> open_calls;  // By lane, outermost first.
 
  private:
-  Place add_call(const Place& caller, FunctionId function, bool is_folded);
+  Place add_call(const Place& caller, FunctionId function, bool is_pathless);
   std::vector<OpenCall> find_open_calls(const Contents& contents, const LaneContents& lane,
                                         const SiteNames& names, uint64_t end);
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <tuple>
 
+#include "analysis/nesting.h"
 #include "formats/histogram.h"
 #include "read/recording/bookings.h"
 #include "read/recording/time_base.h"
@@ -12,36 +12,24 @@
 namespace xraykit::recording {
 namespace {
 
-// Until it is sorted, a span's depth holds its node's offset, which puts a caller before its callee.
-using UnsortedSpan = xraykit::Span;
+// Of two calls with the same extent, the one with the lower `order` is the caller.
+Interval call_between(uint64_t start, uint64_t end, FunctionId function, uint32_t order) {
+  return {static_cast<int64_t>(start), static_cast<int64_t>(std::max(start, end)), function, order};
+}
 
-// Where two overlap without nesting, as a test case does with the listener that begins it, the shorter
-// yields.
-void nest(std::vector<UnsortedSpan>& spans) {
-  std::ranges::sort(spans, [](const UnsortedSpan& a, const UnsortedSpan& b) {
-    return std::tie(a.start, b.duration, a.depth) < std::tie(b.start, a.duration, b.depth);
-  });
-  std::vector<UnsortedSpan*> open;
-  for (UnsortedSpan& span : spans) {
-    for (; !open.empty(); open.pop_back()) {
-      UnsortedSpan& outer = *open.back();
-      const uint64_t outer_end = outer.start + outer.duration;
-      if (outer_end <= span.start) continue;
-      if (outer_end >= span.start + span.duration || outer.duration >= span.duration) {
-        span.duration = std::min(span.duration, outer_end - span.start);
-        break;
-      }
-      outer.duration = span.start - outer.start;
-    }
-    span.depth = static_cast<uint32_t>(open.size());
-    open.push_back(&span);
-  }
+std::vector<xraykit::Span> timeline_of(std::vector<Interval>& calls) {
+  nest(calls, Overlap::kTrimShorter);
+  std::vector<xraykit::Span> spans;
+  spans.reserve(calls.size());
+  for (const Interval& call : calls)
+    spans.push_back({static_cast<uint64_t>(call.start), call.length(), call.item, call.depth});
+  return spans;
 }
 
 // Adds the layout's thread, then those that used its lane before it and of which only spans remain.
 void add_thread(ThreadLayout& layout, const TimeBase& time, Profile& profile) {
   Thread& thread = layout.thread;
-  std::map<uint32_t, std::vector<UnsortedSpan>> timelines;
+  std::map<uint32_t, std::vector<Interval>> timelines;
   for (size_t i = 0; i < layout.lanes.size(); ++i) {
     const LaneContents& lane = *layout.lanes[i];
     for (const Bin& bin : lane.bins)
@@ -52,22 +40,23 @@ void add_thread(ThreadLayout& layout, const TimeBase& time, Profile& profile) {
       const Place* place = layout.find_call(span.node);
       if (place == nullptr) continue;
       const uint64_t start = time.moment(span.start), end = time.moment(span.start + span.duration);
-      timelines[span.tid].push_back({start, end - std::min(start, end), place->function, span.node});
+      timelines[span.tid].push_back(call_between(start, end, place->function, span.node));
     }
     for (const OpenCall& call : layout.open_calls[i]) {
       if (call.is_new) profile.latency(call.place.function).add(call.duration);
       const auto depth = static_cast<uint32_t>(thread.open_stack.size());
       thread.open_stack.push_back({call.start, call.duration, call.place.function, depth});
-      timelines[lane.lane.tid].push_back(thread.open_stack.back());
+      timelines[lane.lane.tid].push_back(
+          call_between(call.start, call.start + call.duration, call.place.function, depth));
     }
   }
-  for (auto& [tid, spans] : timelines) nest(spans);
   const Lane& lane = layout.lanes.front()->lane;
   thread.tid = lane.tid;
   thread.name.assign(lane.name, strnlen(lane.name, sizeof lane.name));
-  if (auto own = timelines.extract(lane.tid)) thread.timeline = std::move(own.mapped());
+  if (auto own = timelines.extract(lane.tid)) thread.timeline = timeline_of(own.mapped());
   profile.threads.push_back(std::move(thread));
-  for (auto& [tid, spans] : timelines) profile.threads.push_back({.tid = tid, .timeline = std::move(spans)});
+  for (auto& [tid, calls] : timelines)
+    profile.threads.push_back({.tid = tid, .timeline = timeline_of(calls)});
 }
 
 // Each thread's lanes: its own, then those of its signal handlers.

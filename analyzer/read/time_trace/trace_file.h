@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/name_totals.h"
-#include "model/nesting.h"
+#include "analysis/name_totals.h"
+#include "analysis/nesting.h"
 
 namespace xraykit {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <string_view>
 
-#include "model/events/trace.h"
+#include "model/trace.h"
 #include "symbols/symbolizer.h"
 
 namespace xraykit {

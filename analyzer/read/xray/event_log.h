@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "formats/xray_log.h"
-#include "model/events/trace.h"
+#include "model/trace.h"
 #include "read/xray/log_bytes.h"
 #include "support/error.h"
 

@@ -4,11 +4,11 @@
 #include <optional>
 
 #include "formats/xray_log.h"
+#include "names/demangle.h"
 #include "read/xray/shared_objects.h"
 #include "read/xray/sled_map.h"
 #include "support/error.h"
 #include "support/text.h"
-#include "symbols/demangle.h"
 
 namespace xraykit {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "model/events/trace.h"
+#include "model/trace.h"
 #include "read/xray/companion.h"
 #include "symbols/symbolizer.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/events/id_index.h"
-#include "model/profile_merge.h"
+#include "analysis/events/id_index.h"
+#include "analysis/profile_merge.h"
 #include "read/xray/event_log.h"
 
 namespace xraykit {

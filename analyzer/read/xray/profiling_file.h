@@ -1,8 +1,8 @@
 // Reads what XRay's profiling mode writes. formats/xray_log.h has the layout.
 #pragma once
 
-#include "model/events/trace.h"
 #include "model/profile.h"
+#include "model/trace.h"
 #include "read/xray/log_bytes.h"
 
 namespace xraykit {

@@ -1,7 +1,7 @@
 #include <array>
 
+#include "analysis/events/stored_events.h"
 #include "formats/xray_yaml.h"
-#include "model/events/stored_events.h"
 #include "read/xray/event_log.h"
 #include "read/xray/yaml_reader.h"
 

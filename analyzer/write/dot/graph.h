@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "model/call_graph.h"
+#include "analysis/call_graph.h"
 #include "support/output.h"
 
 namespace xraykit {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/readable_name.h"
+#include "names/readable_name.h"
 #include "support/text.h"
 
 namespace xraykit::dot {

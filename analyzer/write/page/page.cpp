@@ -1,7 +1,7 @@
 #include "write/page/page.h"
 
+#include "analysis/library_folding.h"
 #include "formats/report.h"
-#include "model/library_folding.h"
 #include "support/output.h"
 #include "write/page/payload.h"
 #include "write/page/run_data.h"
@@ -48,8 +48,8 @@ Profile Page::finish(const Run& run) && {
   FunctionTable functions = run.profile.functions;
   const std::vector<FunctionId> own_ids = functions.intern_all(run.profile.functions);
   const std::vector<FunctionId> folded_ids = functions.intern_all(folded.functions);
-  const std::string scope = scope_json({run.profile, account_functions(run.profile), own_ids},
-                                       {folded, account_functions(folded), folded_ids});
+  const JsonText scope = scope_json({run.profile, account_functions(run.profile), own_ids},
+                                    {folded, account_functions(folded), folded_ids});
 
   Output out(report_ / formats::report::kPage, Output::Placement::kDirect);
   out.write(kPageShell);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/profile_sum.h"
+#include "analysis/profile_sum.h"
 #include "model/run.h"
 #include "write/page/reach.h"
 

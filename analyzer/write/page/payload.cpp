@@ -22,25 +22,29 @@ std::string base64(std::string_view bytes) {
 
 }  // namespace
 
+Columns::Columns(std::initializer_list<std::string_view> names) : names_(names), cells_(names.size()) {
+  for (JsonWriter& column : cells_) column.begin_array();
+}
+
 void Columns::add_row(std::initializer_list<uint64_t> numbers) {
   auto column = cells_.begin();
-  for (const uint64_t number : numbers) {
-    const fmt::format_int digits(number);
-    if (!column->empty()) *column += ',';
-    column++->append(digits.data(), digits.size());
+  for (const uint64_t number : numbers) column++->value(number);
+}
+
+JsonText Columns::json() {
+  JsonWriter json;
+  json.begin_object();
+  for (size_t i = 0; i < names_.size(); ++i) {
+    cells_[i].end_array();
+    json.members(names_[i], std::move(cells_[i]).take());
   }
+  json.end_object();
+  return std::move(json).take();
 }
 
-std::string Columns::json() const {
-  std::string text;
-  for (size_t i = 0; i < names_.size(); ++i)
-    text.append(i == 0 ? "{\"" : ",\"").append(names_[i]).append("\":[").append(cells_[i]).append("]");
-  return text += '}';
-}
-
-std::string delivery_script(std::string_view key, std::string_view json) {
+std::string delivery_script(std::string_view key, const JsonText& json) {
   std::string packed;
-  GzipEncoder([&](std::string_view bytes) { packed += bytes; }).write(json, /*last=*/true);
+  GzipEncoder([&](std::string_view bytes) { packed += bytes; }).write(json.text, /*last=*/true);
   return fmt::format("deliver(\"{}\",\"{}\");\n", key, base64(packed));
 }
 

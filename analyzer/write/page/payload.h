@@ -7,31 +7,26 @@
 #include <string_view>
 #include <vector>
 
+#include "support/json_writer.h"
+
 namespace xraykit {
 
 // Rows of numbers, stored as a JSON object of arrays, which packs well and parses fast.
 class Columns {
  public:
-  Columns(std::initializer_list<std::string_view> names) : names_(names), cells_(names.size()) {}
+  Columns(std::initializer_list<std::string_view> names);
 
   void add_row(std::initializer_list<uint64_t> numbers);
-  std::string json() const;
+  // Uses the rows up.
+  JsonText json();
 
  private:
   std::vector<std::string_view> names_;
-  std::vector<std::string> cells_;
+  std::vector<JsonWriter> cells_;
 };
-
-// `[a,b,...]`, where to_json(item) gives each element.
-template <typename Items, typename ToJson>
-std::string json_array(const Items& items, ToJson to_json) {
-  std::string text = "[";
-  for (const auto& item : items) text.append(text.size() > 1 ? "," : "").append(to_json(item));
-  return text += ']';
-}
 
 // A statement that hands `json` to web/payload.js. It travels as base64 of gzip, so nothing in it can be
 // taken for markup. `key` must be safe in a URL as it stands.
-std::string delivery_script(std::string_view key, std::string_view json);
+std::string delivery_script(std::string_view key, const JsonText& json);
 
 }  // namespace xraykit

@@ -1,7 +1,5 @@
 #include "write/page/reach.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <unordered_map>
 
@@ -28,7 +26,7 @@ void Reach::add(std::string test_directory, std::span<const FunctionAccount> row
   }
 }
 
-std::string Reach::json(std::span<const Test> tests) const {
+JsonText Reach::json(std::span<const Test> tests) const {
   std::unordered_map<std::string_view, size_t> place_by_directory;
   for (size_t place = 0; place < tests.size(); ++place) place_by_directory[tests[place].directory] = place;
   std::vector<size_t> places;
@@ -40,7 +38,7 @@ std::string Reach::json(std::span<const Test> tests) const {
     for (const Visit& visit : visitors.longest)
       visits.add_row({places[visit.test], visit.calls, visit.total});
   }
-  return fmt::format(R"({{"counts":{},"visits":{}}})", counts.json(), visits.json());
+  return json_object("counts", counts.json(), "visits", visits.json());
 }
 
 }  // namespace xraykit

@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "model/account.h"
+#include "analysis/account.h"
 #include "model/run.h"
+#include "support/json_writer.h"
 
 namespace xraykit {
 
@@ -16,7 +17,7 @@ class Reach {
            std::span<const FunctionId> run_functions);
 
   // Tests are numbered by their place in `tests`.
-  std::string json(std::span<const Test> tests) const;
+  JsonText json(std::span<const Test> tests) const;
 
  private:
   static constexpr size_t kListedTests = 25;

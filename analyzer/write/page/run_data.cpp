@@ -1,12 +1,10 @@
 #include "write/page/run_data.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "analysis/library_folding.h"
 #include "formats/histogram.h"
-#include "model/library_folding.h"
-#include "model/readable_name.h"
+#include "names/readable_name.h"
 #include "support/parallel.h"
 #include "support/text.h"
 #include "write/json_parts.h"
@@ -20,7 +18,7 @@ constexpr size_t kMostFrames = 200;  // For each stack, counting direct recursio
 constexpr size_t kLongestName = 4000;
 
 // Innermost first.
-std::string stack_json(const OpenStack& stack) {
+JsonText stack_json(const OpenStack& stack) {
   Columns frames{"function", "repeats", "duration"};
   auto call = stack.calls.rbegin();
   for (size_t count = 0; count < kMostFrames && call != stack.calls.rend(); ++count) {
@@ -29,38 +27,40 @@ std::string stack_json(const OpenStack& stack) {
     frames.add_row({call->function, static_cast<uint64_t>(end - call), std::prev(end)->duration});
     call = end;
   }
-  return fmt::format(R"({{"process":{},"tid":{},"name":{},"frames":{},"leftOut":{}}})", stack.process,
-                     stack.tid, json_string(stack.thread_name), frames.json(), stack.calls.rend() - call);
+  return json_object("process", stack.process, "tid", stack.tid, "name", stack.thread_name, "frames",
+                     frames.json(), "leftOut", stack.calls.rend() - call);
 }
 
-std::string page_test_json(Test test, const FunctionTable& functions) {
+JsonText page_test_json(Test test, const FunctionTable& functions) {
   const bool stopped = test.stopped_abruptly();
   const std::vector<OpenStack> stacks = std::exchange(test.open_stacks, {});
   const std::span shown = std::span(stacks).first(std::min(stacks.size(), kMostStacks));
-  return fmt::format(
-      R"({{"summary":{},"stopped":{},"stacks":{},"stacksLeftOut":{},"waitsIn":{}}})",
-      test_json(test, functions), stopped, json_array(shown, stack_json), stacks.size() - shown.size(),
-      json_array(test.holdups, [](const Holdup& holdup) { return std::to_string(holdup.function); }));
+  return json_object("summary", test_json(test, functions), "stopped", stopped, "stacks",
+                     json_array(shown, stack_json), "stacksLeftOut", stacks.size() - shown.size(), "waitsIn",
+                     json_array(test.holdups, [](const Holdup& holdup) { return holdup.function; }));
 }
 
 // Template metaprograms make names of megabytes, and a browser's strings have a limit.
-std::string name_json(std::string_view name) {
-  return json_string(ellipsized(valid_utf8(name), kLongestName));
-}
+std::string page_name(std::string_view name) { return ellipsized(valid_utf8(name), kLongestName); }
 
-std::string functions_json(const FunctionTable& functions) {
-  std::vector<std::string> rows(functions.size());
+JsonText functions_json(const FunctionTable& functions) {
+  std::vector<JsonText> rows(functions.size());
   parallel_for(rows.size(), [&](size_t id, unsigned) {
     const Function& function = functions[static_cast<FunctionId>(id)];
-    rows[id] =
-        fmt::format(R"([{},{},{},{},{},"{}"])", name_json(function.name), name_json(short_name(function)),
-                    name_json(group_name(function)), json_string(function.file), function.line,
-                    is_library(function) ? "library" : kind_name(function.kind));
+    JsonWriter row;
+    row.begin_array();
+    for (const std::string& name : {function.name, short_name(function), group_name(function)})
+      row.value(page_name(name));
+    row.value(function.file);
+    row.value(function.line);
+    row.value(is_library(function) ? "library" : kind_name(function.kind));
+    row.end_array();
+    rows[id] = std::move(row).take();
   });
   return json_array(rows, std::identity());
 }
 
-std::string buckets_json() {
+JsonText buckets_json() {
   Columns buckets{"midpoint"};
   for (uint32_t bucket = 0; bucket < formats::kBucketCount; ++bucket)
     buckets.add_row({formats::bucket_midpoint(bucket)});
@@ -69,11 +69,11 @@ std::string buckets_json() {
 
 }  // namespace
 
-std::string run_json(const Run& run, const FunctionTable& functions, const Reach& reach) {
-  return fmt::format(R"({{"tests":{},"functions":{},"reach":{},"buckets":{},"notes":{},"build":{}}})",
-                     json_array(run.tests, [&](const Test& test) { return page_test_json(test, functions); }),
-                     functions_json(functions), reach.json(run.tests), buckets_json(),
-                     notes_json(run.profile.notes), run.build ? build_json(*run.build) : "null");
+JsonText run_json(const Run& run, const FunctionTable& functions, const Reach& reach) {
+  return json_object(
+      "tests", json_array(run.tests, [&](const Test& test) { return page_test_json(test, functions); }),
+      "functions", functions_json(functions), "reach", reach.json(run.tests), "buckets", buckets_json(),
+      "notes", notes_json(run.profile.notes), "build", run.build ? build_json(*run.build) : JsonText{"null"});
 }
 
 }  // namespace xraykit

@@ -4,11 +4,12 @@
 #include <string>
 
 #include "model/run.h"
+#include "support/json_writer.h"
 #include "write/page/reach.h"
 
 namespace xraykit {
 
 // `functions` starts with those of the run.
-std::string run_json(const Run& run, const FunctionTable& functions, const Reach& reach);
+JsonText run_json(const Run& run, const FunctionTable& functions, const Reach& reach);
 
 }  // namespace xraykit

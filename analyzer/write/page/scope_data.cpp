@@ -1,11 +1,8 @@
 #include "write/page/scope_data.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "model/timeline.h"
-#include "support/text.h"
+#include "analysis/timeline.h"
 #include "write/page/payload.h"
 
 namespace xraykit {
@@ -13,7 +10,7 @@ namespace {
 
 constexpr size_t kMostEvents = 10'000;
 
-std::string rows_json(const ScopeView& view) {
+JsonText rows_json(const ScopeView& view) {
   Columns rows{"function", "calls", "self", "total", "wait", "wallSelf", "wallTotal", "estimated"};
   for (const FunctionAccount& row : view.rows)
     rows.add_row({view.functions[row.function], row.count, row.cpu, row.cpu_total, row.wait, row.self,
@@ -22,7 +19,7 @@ std::string rows_json(const ScopeView& view) {
 }
 
 // Each row's `bins` says how many of the bins are its own. A bin's `step` is from the bucket before it.
-std::string latency_json(const ScopeView& view) {
+JsonText latency_json(const ScopeView& view) {
   Columns rows{"function", "timed", "unfinished", "min", "p50", "p90", "p99", "max", "bins"};
   Columns bins{"step", "calls"};
   for (const FunctionAccount& row : view.rows) {
@@ -34,11 +31,11 @@ std::string latency_json(const ScopeView& view) {
     for (const Histogram::Bin& bin : own)
       bins.add_row({bin.bucket - std::exchange(before, bin.bucket), bin.calls});
   }
-  return fmt::format(R"({{"rows":{},"bins":{}}})", rows.json(), bins.json());
+  return json_object("rows", rows.json(), "bins", bins.json());
 }
 
 // All threads' trees, one after another. A parent lies `up` rows back; 0 marks a top-level call.
-std::string paths_json(const ScopeView& view) {
+JsonText paths_json(const ScopeView& view) {
   Columns paths{"up", "function", "calls", "self", "wait", "guessed"};
   for (const Thread& thread : view.profile.threads) {
     const std::vector<uint64_t> self = thread.tree.self_times();
@@ -52,17 +49,17 @@ std::string paths_json(const ScopeView& view) {
   return paths.json();
 }
 
-std::string pathless_json(const ScopeView& view) {
+JsonText pathless_json(const ScopeView& view) {
   Columns edges{"caller", "callee", "calls", "total"};
   for (const Thread& thread : view.profile.threads)
-    for (const FoldedCalls& calls : thread.folded)
+    for (const PathlessCalls& calls : thread.pathless)
       if (calls.stats.count != 0)
         edges.add_row({view.functions[calls.caller], view.functions[calls.callee], calls.stats.count,
                        calls.outermost_total});
   return edges.json();
 }
 
-std::string timeline_json(const ScopeView& view, uint64_t origin) {
+JsonText timeline_json(const ScopeView& view, uint64_t origin) {
   Notes counted_here;
   const std::vector<Timeline> kept =
       select_timelines(view.profile, {.max_events = kMostEvents}, counted_here);
@@ -75,30 +72,28 @@ std::string timeline_json(const ScopeView& view, uint64_t origin) {
   }
   const auto marks_json = [&](const Timeline& timeline) {
     return json_array(timeline.marks, [&](const Mark& mark) {
-      return fmt::format(R"({{"time":{},"name":{}}})", mark.time - origin, json_string(mark.name));
+      return json_object("time", mark.time - origin, "name", mark.name);
     });
   };
-  return fmt::format(R"({{"spans":{},"marks":{},"leftOut":{}}})", spans.json(), json_array(kept, marks_json),
-                     left_out);
+  return json_object("spans", spans.json(), "marks", json_array(kept, marks_json), "leftOut", left_out);
 }
 
-std::string view_json(const ScopeView& view, uint64_t origin) {
-  return fmt::format(R"({{"rows":{},"paths":{},"pathless":{},"timeline":{}}})", rows_json(view),
-                     paths_json(view), pathless_json(view), timeline_json(view, origin));
+JsonText view_json(const ScopeView& view, uint64_t origin) {
+  return json_object("rows", rows_json(view), "paths", paths_json(view), "pathless", pathless_json(view),
+                     "timeline", timeline_json(view, origin));
 }
 
-std::string thread_json(const Thread& thread) {
-  return fmt::format(R"({{"process":{},"tid":{},"name":{}}})", thread.process, thread.tid,
-                     json_string(thread.name));
+JsonText thread_json(const Thread& thread) {
+  return json_object("process", thread.process, "tid", thread.tid, "name", thread.name);
 }
 
 }  // namespace
 
-std::string scope_json(const ScopeView& whole, const ScopeView& folded) {
+JsonText scope_json(const ScopeView& whole, const ScopeView& folded) {
   const uint64_t origin = run_start(whole.profile);
-  return fmt::format(R"({{"threads":{},"latency":{},"whole":{},"folded":{}}})",
-                     json_array(whole.profile.threads, thread_json), latency_json(whole),
-                     view_json(whole, origin), view_json(folded, origin));
+  return json_object("threads", json_array(whole.profile.threads, thread_json), "latency",
+                     latency_json(whole), "whole", view_json(whole, origin), "folded",
+                     view_json(folded, origin));
 }
 
 }  // namespace xraykit

@@ -4,7 +4,8 @@
 #include <span>
 #include <string>
 
-#include "model/account.h"
+#include "analysis/account.h"
+#include "support/json_writer.h"
 
 namespace xraykit {
 
@@ -16,6 +17,6 @@ struct ScopeView {
 };
 
 // `folded` is `whole` after library folding. It needs no latencies.
-std::string scope_json(const ScopeView& whole, const ScopeView& folded);
+JsonText scope_json(const ScopeView& whole, const ScopeView& folded);
 
 }  // namespace xraykit

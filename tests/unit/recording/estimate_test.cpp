@@ -6,7 +6,7 @@
 #include <random>
 #include <ranges>
 
-#include "model/account.h"
+#include "analysis/account.h"
 
 namespace xraykit::recording {
 namespace {
@@ -152,11 +152,11 @@ TEST_CASE("a case keeps its counted calls though it has no path for them") {
   CHECK(thread.stats("case2;body;parse;next").count == 70);
 }
 
-TEST_CASE("the time of folded calls is in the tree once") {
+TEST_CASE("the time of pathless calls is in the tree once") {
   MadeUp thread;
-  thread.book("main", {.calls = 1, .self = 100, .folded = 900});
-  thread.profile.threads.front().folded.push_back({thread.id("main"), thread.id("deep")});
-  thread.bookings.folded.push_back({.calls = 3, .self = 900, .folded = 900});
+  thread.book("main", {.calls = 1, .self = 100, .pathless = 900});
+  thread.profile.threads.front().pathless.push_back({thread.id("main"), thread.id("deep")});
+  thread.bookings.pathless.push_back({.calls = 3, .self = 900, .pathless = 900});
   thread.count("deep", 4);
   thread.finish({});
   CHECK(thread.row("main").total == 1000);

@@ -1,4 +1,4 @@
-#include "model/holdups.h"
+#include "analysis/holdups.h"
 
 #include <doctest/doctest.h>
 

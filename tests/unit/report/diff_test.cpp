@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "diff/write/writers.h"
 #include "fixtures.h"
-#include "report/diff/writers.h"
 #include "support/error.h"
 
 using namespace xraykit;

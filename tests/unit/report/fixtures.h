@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/account.h"
+#include "analysis/account.h"
 #include "read/profile_json.h"
 #include "report/test_run.h"
 

@@ -64,7 +64,7 @@ TEST_CASE("a profile survives being stored") {
                           random_profile(random, 3)};
   Thread& thread = original.profile.threads[0];
   thread.tree[thread.tree.child(1, id_of(original.profile, "never timed"))].stats.count = 1;
-  thread.folded.push_back({1, 2, {.count = 3, .total = 9}, 4, 5});
+  thread.pathless.push_back({1, 2, {.count = 3, .total = 9}, 4, 5});
   const TestProfile copy = read(stored_form(original));
   CHECK(figures_of(copy.profile) == figures_of(original.profile));
   CHECK(copy.profile.threads[0].tree[thread.tree.size() - 1].stats ==

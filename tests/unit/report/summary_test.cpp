@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "analysis/library_folding.h"
 #include "fixtures.h"
-#include "model/library_folding.h"
 #include "report/run_builder.h"
 #include "report/stack_line.h"
 

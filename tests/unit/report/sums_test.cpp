@@ -3,9 +3,9 @@
 
 #include <numeric>
 
+#include "analysis/profile_sum.h"
+#include "analysis/test_cases.h"
 #include "fixtures.h"
-#include "model/profile_sum.h"
-#include "model/test_cases.h"
 #include "support/error.h"
 #include "support/parallel.h"
 

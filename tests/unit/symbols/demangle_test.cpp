@@ -1,10 +1,10 @@
-#include "symbols/demangle.h"
+#include "names/demangle.h"
 
 #include <doctest/doctest.h>
 
 #include <random>
 
-#include "model/template_family.h"
+#include "names/template_family.h"
 #include "symbols/symbol_table.h"
 
 using namespace xraykit;

@@ -4,9 +4,9 @@
 #include <random>
 
 #include "../report/fixtures.h"
-#include "read/build_tree/build_rules.h"
-#include "read/build_tree/ninja_log.h"
-#include "report/build_trace/ranking.h"
+#include "build_trace/ranking.h"
+#include "build_trace/read/build_rules.h"
+#include "build_trace/read/ninja_log.h"
 
 using namespace xraykit;
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "../report/fixtures.h"
-#include "model/nesting.h"
+#include "analysis/nesting.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "write/time_trace.h"

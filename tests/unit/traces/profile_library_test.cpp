@@ -4,11 +4,11 @@
 #include <numeric>
 #include <random>
 
-#include "model/depth_fold.h"
-#include "model/events/durations.h"
-#include "model/events/fold_trace.h"
-#include "model/events/stored_events.h"
-#include "model/profile_merge.h"
+#include "analysis/deep_paths.h"
+#include "analysis/events/durations.h"
+#include "analysis/events/stored_events.h"
+#include "analysis/events/tally.h"
+#include "analysis/profile_merge.h"
 #include "read/xray/profiling_file.h"
 #include "support/error.h"
 
@@ -76,10 +76,10 @@ TEST_CASE("a timeline becomes a trace and folds back, and folding deep paths kee
   const FunctionId function = source.functions.intern(named_function("f", Function::Kind::kCode));
   for (uint32_t depth = 0; depth < 50; ++depth)
     source.threads[0].timeline.push_back({depth + 1, 200 - 2 * depth, function, depth});
-  Profile folded = fold_trace(trace_of_timeline(source));
+  Profile folded = tally_trace(trace_of_timeline(source));
   CHECK(folded.threads.at(0).timeline == source.threads[0].timeline);
 
-  fold_deep_paths(folded, 10);
+  flatten_deep_paths(folded, 10);
   const std::vector<uint64_t> self = folded.threads[0].tree.self_times();
   CHECK(self.size() == 13);
   CHECK(std::accumulate(self.begin(), self.end(), uint64_t{0}) == 200);

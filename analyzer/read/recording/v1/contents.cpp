@@ -46,7 +46,7 @@ bool read_array(LaneContents& lane, Block::Kind kind, std::string_view body, uin
     return for_each_record<Node>(body, sizeof(Node), [&](const Node& node, uint32_t offset) {
       if (node.site == 0) return;
       lane.nodes.push_back(
-          {start + offset, {node.site, node.parent, node.flags & uint32_t{today::Node::kFolded}}});
+          {start + offset, {node.site, node.parent, node.flags & uint32_t{today::Node::kPathless}}});
       lane.v1_nodes.push_back(node);
     });
   return start != lane.lane.frames ||

@@ -21,7 +21,7 @@ struct TracerCosts {
 struct Measured {
   uint64_t count = 0, unfinished = 0, sampled_calls = 0;
   int64_t exact_calls = 0;  // A call that moved to this path from another leaves a debt until it ends.
-  double exact = 0, sampled_sum = 0, sampled_weight = 0, folded = 0, tracer = 0;
+  double exact = 0, sampled_sum = 0, sampled_weight = 0, pathless = 0, tracer = 0;
   double min = 1e300, max = 0;
 
   void add(const Node& node, double nanoseconds_per_tick);
@@ -30,7 +30,7 @@ struct Measured {
 
 struct MeasuredEdge {
   FunctionId caller = 0, callee = 0;
-  bool caller_is_folded = false;
+  bool caller_is_pathless = false;
   Measured calls;
 };
 
@@ -145,14 +145,14 @@ void fit_downwards(const CallTree& tree, std::vector<Estimate>& times, std::vect
   }
 }
 
-// Estimates for the folded calls, with the sums that tie them to the tree.
-struct Folded {
-  Folded(std::span<const MeasuredEdge> edges, const TracerCosts& costs) {
+// Estimates for the pathless calls, with the sums that tie them to the tree.
+struct Pathless {
+  Pathless(std::span<const MeasuredEdge> edges, const TracerCosts& costs) {
     for (const MeasuredEdge& edge : edges) {
       const Estimate& time = times.emplace_back(estimate(edge.calls, costs));
       overhead += time.own + time.outside;
       functions[edge.callee].called += time.total;
-      if (edge.caller_is_folded) {
+      if (edge.caller_is_pathless) {
         functions[edge.caller].calling += time.total;
         functions[edge.caller].overhead += time.outside;
       } else {
@@ -171,40 +171,41 @@ struct Folded {
   double total = 0, fixed = 0, overhead = 0;
 };
 
-void add_folded_leaves(CallTree& tree, std::span<const Measured> paths, const Folded& folded,
-                       FunctionId function, std::vector<Estimate>& times) {
+void add_pathless_leaves(CallTree& tree, std::span<const Measured> paths, const Pathless& pathless,
+                         FunctionId function, std::vector<Estimate>& times) {
   double seen = 0;
-  for (const Measured& path : paths) seen += path.folded;
+  for (const Measured& path : paths) seen += path.pathless;
   for (NodeId id = 1; id < paths.size(); ++id) {
-    if (paths[id].folded <= 0) continue;
-    const double share = paths[id].folded / seen;
+    if (paths[id].pathless <= 0) continue;
+    const double share = paths[id].pathless / seen;
     tree.child(id, function);
-    times.push_back({.fixed = folded.fixed * share,
-                     .total = folded.total * share,
-                     .own = folded.overhead * share,
+    times.push_back({.fixed = pathless.fixed * share,
+                     .total = pathless.total * share,
+                     .own = pathless.overhead * share,
                      .is_exact = false});
   }
 }
 
-// `leaves` is what the tree's fit left for the folded calls as a whole.
-void list_folded(Thread& thread, std::span<const MeasuredEdge> edges, Folded& folded,
-                 const Estimate& leaves) {
+// `leaves` is what the tree's fit left for the pathless calls as a whole.
+void list_pathless(Thread& thread, std::span<const MeasuredEdge> edges, Pathless& pathless,
+                   const Estimate& leaves) {
   double all_self = 0;
-  for (const auto& [function, sums] : folded.functions) all_self += std::max(sums.called - sums.calling, 0.0);
+  for (const auto& [function, sums] : pathless.functions)
+    all_self += std::max(sums.called - sums.calling, 0.0);
   for (size_t i = 0; i < edges.size(); ++i) {
     const Measured& calls = edges[i].calls;
-    const Estimate& time = folded.times[i];
-    const Folded::Sums& callee = folded.functions[edges[i].callee];
+    const Estimate& time = pathless.times[i];
+    const Pathless::Sums& callee = pathless.functions[edges[i].callee];
     const double share = ratio(time.total, callee.called);
-    const double total = time.total * ratio(leaves.total, folded.total);
+    const double total = time.total * ratio(leaves.total, pathless.total);
     const double self = std::max(callee.called - callee.calling, 0.0) * share * ratio(leaves.total, all_self);
-    FoldedCalls& row = thread.folded[i] = {edges[i].caller, edges[i].callee, counts_of(calls)};
+    PathlessCalls& row = thread.pathless[i] = {edges[i].caller, edges[i].callee, counts_of(calls)};
     row.stats.total = whole(total);
     row.self = whole(std::min(self, total));
-    row.stats.overhead =
-        std::min(whole((time.own + callee.overhead * share) * ratio(leaves.own, folded.overhead)), row.self);
-    row.outermost_total =
-        whole(std::min(total * (1 - fraction(calls.folded, calls.exact + calls.sampled_sum)), leaves.total));
+    row.stats.overhead = std::min(
+        whole((time.own + callee.overhead * share) * ratio(leaves.own, pathless.overhead)), row.self);
+    row.outermost_total = whole(
+        std::min(total * (1 - fraction(calls.pathless, calls.exact + calls.sampled_sum)), leaves.total));
   }
 }
 
@@ -240,7 +241,7 @@ void Measured::add(const Node& node, double nanoseconds_per_tick) {
   exact += time(static_cast<int64_t>(node.exact_ticks));
   sampled_sum += time(node.sampled_ticks);
   sampled_weight += static_cast<double>(node.sampled_weight);
-  folded += time(node.folded_ticks);
+  pathless += time(node.pathless_ticks);
   tracer += time(node.tracer_ticks);
   if (node.min <= node.max) min = std::min(min, time(node.min));
   max = std::max(max, time(node.max));
@@ -255,16 +256,16 @@ void Measured::add_open_call(double duration, bool is_new_call) {
   min = std::min(min, duration);
 }
 
-// Node i of the tree was measured as paths[i]. Folded calls go into it as leaves of `folded_function`.
+// Node i of the tree was measured as paths[i]. Pathless calls go into it as leaves of `pathless_function`.
 void fill_in(Thread& thread, std::span<const Measured> paths, std::span<const MeasuredEdge> edges,
-             FunctionId folded_function, const TracerCosts& measured) {
+             FunctionId pathless_function, const TracerCosts& measured) {
   const TracerCosts costs = for_spread_of(paths, measured);
   CallTree& tree = thread.tree;
   std::vector<Estimate> times;
   times.reserve(paths.size());
   for (const Measured& path : paths) times.push_back(estimate(path, costs));
-  Folded folded(edges, costs);
-  if (!edges.empty()) add_folded_leaves(tree, paths, folded, folded_function, times);
+  Pathless pathless(edges, costs);
+  if (!edges.empty()) add_pathless_leaves(tree, paths, pathless, pathless_function, times);
   std::vector<Children> children = sum_upwards(tree, times);
   fit_downwards(tree, times, children);
 
@@ -283,7 +284,7 @@ void fill_in(Thread& thread, std::span<const Measured> paths, std::span<const Me
     room[tree[id].parent] -= stats.total;
     stats.overhead = whole(times[id].own);
   }
-  list_folded(thread, edges, folded, leaves);
+  list_pathless(thread, edges, pathless, leaves);
 }
 
 }  // namespace
@@ -291,10 +292,10 @@ void fill_in(Thread& thread, std::span<const Measured> paths, std::span<const Me
 void estimate_times(ThreadLayout& layout, const Header& header, FunctionTable& functions) {
   std::vector<Measured> paths(layout.thread.tree.size());
   std::vector<MeasuredEdge> edges;
-  for (const FoldedCalls& calls : layout.thread.folded)
-    edges.push_back({calls.caller, calls.callee, layout.caller_is_folded[edges.size()]});
+  for (const PathlessCalls& calls : layout.thread.pathless)
+    edges.push_back({calls.caller, calls.callee, layout.caller_is_pathless[edges.size()]});
   const auto measured = [&](const Place& place) -> Measured& {
-    return place.kind == Place::Kind::kFolded ? edges[place.index].calls : paths[place.index];
+    return place.kind == Place::Kind::kPathless ? edges[place.index].calls : paths[place.index];
   };
   for (size_t number = 0; number < layout.lanes.size(); ++number) {
     const LaneContents& lane = *layout.lanes[number];
@@ -307,16 +308,15 @@ void estimate_times(ThreadLayout& layout, const Header& header, FunctionTable& f
       const auto duration = static_cast<double>(whole_duration);
       const bool is_recursive = std::exchange(is_open[place.function], true);
       measured(place).add_open_call(duration, is_new);
-      if (place.kind == Place::Kind::kFolded) {
-        if (is_recursive) measured(place).folded += duration;
-        if (caller != nullptr && caller->kind == Place::Kind::kPath) measured(*caller).folded += duration;
+      if (place.kind == Place::Kind::kPathless) {
+        if (is_recursive) measured(place).pathless += duration;
+        if (caller != nullptr && caller->kind == Place::Kind::kPath) measured(*caller).pathless += duration;
       }
       caller = &place;
     }
   }
-  const FunctionId folded =
-      edges.empty() ? 0 : functions.intern(named_function("(folded calls)", Function::Kind::kFolded));
-  fill_in(layout.thread, paths, edges, folded, tracer_costs(header));
+  const FunctionId pathless = edges.empty() ? 0 : functions.intern(pathless_function());
+  fill_in(layout.thread, paths, edges, pathless, tracer_costs(header));
 }
 
 }  // namespace xraykit::recording::v1

@@ -6,7 +6,7 @@
 
 namespace xraykit::recording::v1 {
 
-// Fills in the statistics of the thread's tree, and its folded calls.
+// Fills in the statistics of the thread's tree, and its pathless calls.
 void estimate_times(ThreadLayout& layout, const Header& header, FunctionTable& functions);
 
 }  // namespace xraykit::recording::v1

@@ -51,8 +51,8 @@ struct Node {
   uint64_t exact_calls, exact_ticks;       // Calls that stand for themselves alone.
   uint64_t sampled_weight, sampled_ticks;  // Sums of period, and of period times duration.
   uint64_t min, max;
-  // Time in folded callees; for a folded node, time inside another call of its own function.
-  uint64_t folded_ticks;
+  // Time in pathless callees; for a pathless node, time inside another call of its own function.
+  uint64_t pathless_ticks;
   uint64_t tracer_ticks;  // Of its self time, spent on the tracer's rare work, such as growing the file.
 };
 

@@ -1,0 +1,30 @@
+#include "diff/change.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace xraykit {
+namespace {
+
+// Far more than a call costs, because a count that grew is certain, and a time that grew may be chance.
+constexpr double kNanosecondsPerCall = 1000;
+constexpr double kLeastTimeRatio = 1.2;
+constexpr double kWeightUnderFloor = 1e-3;
+
+// Growth under the floor still orders the rows that have nothing more to show.
+double damped(double growth, uint64_t floor) {
+  const double under = std::min(std::abs(growth), static_cast<double>(floor));
+  return std::copysign(std::abs(growth) - under + under * kWeightUnderFloor, growth);
+}
+
+}  // namespace
+
+double Change::weight(const NoiseFloor& floor) const {
+  const auto [less, more] = std::minmax(time.before, time.after);
+  const bool time_moved = more - less > floor.time / 10 &&
+                          static_cast<double>(more) > static_cast<double>(less) * kLeastTimeRatio;
+  return damped(all_calls().growth(), floor.calls) * kNanosecondsPerCall +
+         (time_moved ? damped(time.growth(), floor.time) : 0);
+}
+
+}  // namespace xraykit

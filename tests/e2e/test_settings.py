@@ -1,0 +1,24 @@
+"""A mistake in a setting stops CMake and Meson as they configure, with the same message."""
+
+import pytest
+
+from support import meson
+from support.cmake import ONE_TEST, Project, flat
+
+
+@pytest.mark.parametrize("settings, message", [
+    ({"SANITIZER": "xary"}, "SANITIZER cannot be 'xary'. Did you mean 'xray'?"),
+    ({"SANITIZER": "address,thread"}, "cannot build with SANITIZER=address,thread."),
+    ({"XRAYKIT_FAIL_ON": "calls=5"}, "XRAYKIT_FAIL_ON: 'calls=5' is not a limit; write it like calls=5%"),
+    ({"XRAYKIT_FAIL_ON": "calls=1.2.3%"}, "XRAYKIT_FAIL_ON: 'calls=1.2.3%' is not a limit"),
+    ({"XRAYKIT_FAIL_ON": "min-calls=5"}, "XRAYKIT_FAIL_ON: the gate has no limit"),
+    ({"XRAYKIT_FAIL_ON": "calls=5%"}, "XRAYKIT_FAIL_ON needs a report to compare with."),
+    ({"XRAYKIT_BASELINE": "/usr"}, "XRAYKIT_BASELINE names '/usr', which is not a report folder."),
+    ({"XRAYKIT_ATTR_LIST": "/absent"}, "XRAYKIT_ATTR_LIST names '/absent', which does not exist"),
+    ({"XRAYKIT_INSTRUCTION_THRESHOLD": "-1"}, "takes a number of instructions, such as 200, not '-1'"),
+    ({"XRAYKIT_TIME_TRACE_GRANULARITY": "1.2.3ms"}, "takes microseconds or a time with a unit (2ms), not '1.2.3ms'"),
+], ids=str)
+def test_a_mistake(settings, message, tmp_path):
+    settings = {"SANITIZER": "xray"} | settings
+    assert message in flat(Project(tmp_path).write(ONE_TEST).configure(env=settings, status=1).stderr)
+    assert message in meson.Project(tmp_path).small().setup(status=1, **settings).stdout
