@@ -1,4 +1,4 @@
-// The unfolded model: a stream of entries, exits and events, read in batches so that it need not fit in
+// A trace: a stream of entries, exits and events, read in batches so that it need not fit in
 // memory.
 #pragma once
 

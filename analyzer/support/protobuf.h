@@ -58,7 +58,7 @@ class ProtobufMessage {
   }
 
   template <typename Iterator>
-  void add_packed_numbers(uint32_t field, Iterator first, Iterator last) {
+  void add_packed_numbers(uint32_t field, Iterator first, const Iterator& last) {
     const ProtobufMessage framed(*this, field);
     for (; first != last; ++first) append_varint(bytes_, *first);
   }

@@ -1,4 +1,10 @@
 # The SANITIZER switch. It is remembered as XRAYKIT_SANITIZER, because a project may have a SANITIZER of its own.
+#
+#   cmake -DSANITIZER=xray ..   XRAYKIT_SANITIZER becomes xray. SANITIZER is hidden while the project configures,
+#                               then put back, and XRAYKIT_HIDDEN_SANITIZER notes what was put back.
+#   cmake ..                    SANITIZER equals that note, so nothing was given, and xray stays.
+#   cmake -DSANITIZER=xary ..   It differs, so it was given. The analyzer refuses it, and XRAYKIT_SANITIZER goes back
+#                               to its previous value.
 
 # A value's words in lower case, without those that mean off.
 function(_xraykit_switch_words out value)
@@ -33,7 +39,8 @@ function(_xraykit_read_switch)
   _xraykit_is_on_command_line(given SANITIZER)
   _xraykit_is_in_environment(in_environment SANITIZER)
   _xraykit_names_xray(names_xray "$CACHE{SANITIZER}")
-  # A cache editor leaves no mark but the change, and nor does -D once the project has declared the entry.
+  # CMake marks an entry that -D creates, but not one that ccmake changes or that the project has declared.
+  # Then only a changed value shows that it was given.
   if(NOT "$CACHE{SANITIZER}" STREQUAL "$CACHE{XRAYKIT_HIDDEN_SANITIZER}"
      AND (names_xray OR DEFINED CACHE{XRAYKIT_HIDDEN_SANITIZER}))
     set(given TRUE)
@@ -56,6 +63,7 @@ endfunction()
 
 function(_xraykit_remember_switch value)
   string(TOLOWER "${value}" value)
+  string(STRIP "${value}" value)
   set(XRAYKIT_SANITIZER "${value}" CACHE STRING "xray and other sanitizers, joined by commas, or off" FORCE)
 endfunction()
 

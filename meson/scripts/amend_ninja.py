@@ -18,7 +18,8 @@ def allow_undefined_symbols(text: str) -> str:
 def add_launcher(text: str, launcher: list[str]) -> str:
     """Meson has no launcher for a subproject to set, and one set of link flags for programs and libraries."""
     words = " ".join(map(shlex.quote, launcher)).replace("$", "$$")
-    return re.sub(r"(?m)^rule (c|cpp)_(COMPILER|PCH|LINKER)(_RSP)?\n command =", lambda rule: f"{rule[0]} {words}", text)
+    rules = r"(?m)^rule (c|cpp)_(COMPILER|PCH|LINKER)(_RSP)?\n command ="
+    return re.sub(rules, lambda rule: f"{rule[0]} {words}", text)
 
 
 def inputs_of(text: str, phony: str) -> str:

@@ -66,11 +66,11 @@ def main() -> None:
     parser.add_argument("step", choices=["survey", "prepare"])
     for folder in ("--source-root", "--build-root", "--state"):
         parser.add_argument(folder, type=Path, required=True)
-    for repeated in ("--option", "--compiler"):
-        parser.add_argument(repeated, action="append", default=[], metavar="KEY=VALUE")
+    for repeated in ("--option", "--compiler", "--link-flag"):
+        parser.add_argument(repeated, action="append", default=[])
     arguments = parser.parse_args()
 
-    settings = Settings(dict(pairs(arguments.option)), arguments.source_root, arguments.state)
+    settings = Settings(dict(pairs(arguments.option)), arguments.source_root, arguments.state, arguments.link_flag)
     found = installation.find(settings.path("root") if settings["root"] else None, arguments.state)
     if arguments.step == "survey":
         survey(settings, found, arguments.source_root)

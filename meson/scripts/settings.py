@@ -8,6 +8,9 @@ import re
 from pathlib import Path
 
 
+OFF = ("", "off", "none", "no", "false", "0")
+
+
 class Problem(Exception):
     """Stops the configure step. Its text names the cause and the fix."""
 
@@ -33,7 +36,8 @@ class MesonProcess:
 
 
 class Settings:
-    def __init__(self, options: dict[str, str], source_root: Path, state: Path) -> None:
+    def __init__(self, options: dict[str, str], source_root: Path, state: Path, link_flags: list[str]) -> None:
+        self.link_flags = link_flags
         self.source_root = source_root
         self.state = state  # Our folder in the build directory.
         self._file = state / "settings.json"
@@ -54,12 +58,14 @@ class Settings:
         return {} if "option" in before else before
 
     def __getitem__(self, name: str) -> str:
-        return self._entries[name].get("value", "").strip()
+        value = self._entries[name].get("value", "").strip()
+        is_number = name in ("instruction_threshold", "time_trace_granularity")
+        return "" if value.lower() in OFF and not is_number else value
 
     def switch_words(self) -> list[str]:
         """None if it is off, which must be known without an analyzer."""
         words = re.split(r"[,;\s]+", self["sanitizer"].lower())
-        return [word for word in words if word not in ("", "off", "none", "no", "false", "0")]
+        return [word for word in words if word not in OFF]
 
     def is_new(self, name: str) -> bool:
         """Whether this very run of Meson was given it."""

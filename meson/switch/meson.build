@@ -33,6 +33,9 @@ foreach step : ['survey', 'prepare']
       foreach word : meson.get_compiler(language).cmd_array() + get_option(language + '_args')
         ask += '--compiler=@0@=@1@'.format(language, word)
       endforeach
+      foreach word : get_option(language + '_link_args')
+        ask += '--link-flag=' + word
+      endforeach
     endif
   endforeach
 endforeach

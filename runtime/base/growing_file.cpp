@@ -10,7 +10,8 @@ namespace xraykit::runtime {
 namespace {
 
 constexpr uint64_t kSmallestStep = 16 << 10, kLargestStep = 1 << 20;
-// A hole at the end needs no path to fill, so a program that drops its privileges can still use it.
+// Lengthening the file takes its path, which a program may lose by chroot or setuid. So the file is kept this
+// much longer than is used, and that part can be filled through the mapping alone.
 constexpr uint64_t kHeadroom = 1 << 20;
 
 // Kernels before 5.14 lack the advice, and emulators accept and ignore any.

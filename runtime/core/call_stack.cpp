@@ -10,15 +10,16 @@ namespace {
 
 constexpr size_t kFirstFrames = 16;
 // Off the thread's own stack nothing says where a stack ends, so distance decides: closer than kNear is the
-// same stack, and further than kFar another one.
+// same stack, and further than kFar another one. In between, the call is taken for the top frame's callee,
+// but is marked as the first on its stack.
 constexpr uintptr_t kNear = 4 << 10, kFar = 32 << 10;
 constexpr size_t kMostParked =
     1 << 17;  // Frames that a longjmp left never come back, so the table is bounded.
 
 bool is_near(uintptr_t a, uintptr_t b) { return (a > b ? a - b : b - a) < kNear; }
 
-// A call whose slot is below the floor takes the slow path, as it may be on another stack. After a throw,
-// every call does for a while.
+// A call whose slot is below the floor takes the slow path, as it may be on another stack. After a throw or a
+// jump the next calls all do (expect_unwind), since frames that it left can still look alive.
 void set_floor(Thread& thread, uintptr_t slot) {
   if (thread.doubted_entries != 0) --thread.doubted_entries;
   thread.floor = thread.doubted_entries != 0 ? UINTPTR_MAX

@@ -1,4 +1,9 @@
-// What the hooks do when their fast path cannot.
+// The slow path behind the hooks.
+//
+// A hook's own assembly handles one case: a call directly below the top frame, on a path seen before. The
+// rest comes here: a thread's first call, a new path, a tick, a call after a longjmp or in a signal handler,
+// and all calls in XRay's modes. An event has a slot (see call_stack.h) and a key, which is the address that
+// its hook returns to, and so tells which function it is.
 #pragma once
 
 #include "runtime/core/sink.h"

@@ -6,7 +6,7 @@
 namespace xraykit::runtime {
 namespace {
 
-constexpr uint32_t kMostInterruptions = 8;
+constexpr uint32_t kMostInterruptions = 8;  // Handlers within handlers. Deeper ones are only counted.
 
 // A handler runs below the hook that it interrupted, by at least the kernel's signal frame, or on the
 // signal stack. Anywhere else, it has jumped out and that hook will never finish.

@@ -7,7 +7,7 @@
 
 namespace xraykit::runtime {
 
-// The first two are addresses, as exec takes them. `slot` is that of the call.
+// `path` and `variables` are the addresses that exec was given. `slot` is that of the call to exec.
 void check_next_program(uintptr_t path, uintptr_t variables, uintptr_t slot);
 
 }  // namespace xraykit::runtime

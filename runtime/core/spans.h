@@ -1,4 +1,5 @@
-// Spans and test cases that the program names. A span is a frame that shares its caller's slot.
+// Spans and test cases that the program names. A span is recorded like a call, but has no return address of
+// its own. So its frame borrows the slot of the function that began it, and an exception ends both together.
 #pragma once
 
 #include <string_view>

@@ -18,7 +18,8 @@ struct ParkedFrame {
 
 struct KnownPath {
   uint32_t node;
-  // How far below its caller's slot the last call was. At the same distance again, that caller must be alive.
+  // How far below its caller's slot the last call on this path was. A call at the same distance comes from
+  // the same place, so the hook need not check that the caller is still alive.
   uint32_t distance = 1;
 };
 

@@ -10,7 +10,7 @@
 namespace xraykit::runtime {
 namespace {
 
-constexpr uint64_t kStill = 1;
+constexpr uint64_t kStill = 1;  // What the hooks watch until there are real ticks.
 
 // Call it Locked.
 Path& in_watcher_folder(std::string_view name) {

@@ -4,8 +4,9 @@
 
 namespace xraykit::runtime {
 
-// From the hooks file of this architecture; all null where there are no sleds to patch. Naming it also links
-// our compiler hooks ahead of libc's, whatever the order of the link line.
+// From the hooks file of this architecture; all null where there are no sleds to patch. glibc has a
+// __fentry__ too. Ours is in the same object as this table, so module.cpp's use of the table makes the linker
+// take ours first.
 extern const Trampolines kTrampolines;
 
 }  // namespace xraykit::runtime

@@ -9,9 +9,9 @@
 namespace xraykit::runtime {
 namespace {
 
-// The runtime refers to nothing outside itself but data, and has not run yet. So any word of its own that
-// looks like an address within the image is one. The plugin's words do not matter, as this copy never runs
-// them.
+// The copy's pointers still lead into the plugin, and must be moved with it. The runtime has not run yet, so
+// its data holds only constants and pointers, and any word that looks like an address in the plugin is one.
+// Some of the plugin's own words may be changed wrongly, which does no harm: its code never runs in the copy.
 void relocate(Range data, Range image, uintptr_t shift) {
   for (uintptr_t at = round_up(data.begin, sizeof at); at + sizeof at <= data.end; at += sizeof at)
     if (uintptr_t& word = *reinterpret_cast<uintptr_t*>(at); word >= image.begin && word <= image.end)

@@ -1,4 +1,8 @@
 // What the recorder does when a call begins and ends, in whichever tier, unless a stub has done it all.
+//
+// For a timed call of parse() from main(), begin_call finds the node of main > parse and pushes a frame.
+// start_clock counts the call, and books the time since the last clock read to main. stop_clock books the
+// time since then to parse, adds the call's length to its latencies, and offers the call to the timeline.
 #pragma once
 
 #include "runtime/core/sink.h"

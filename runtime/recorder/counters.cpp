@@ -10,7 +10,7 @@ using formats::recording::CountedFunction;
 
 constexpr uint64_t kStepsInCounter = uint64_t{1} << (64 - Counter::kCallBits);
 // One call in so many is sampled, on average. The gap grows with the count, so the samples of any function
-// cost little and still describe it well.
+// cost little and still describe it well. At the shortest gap, a 25 ns sample adds 0.4 ns to each call.
 constexpr uint64_t kShortestGap = 64, kLongestGap = kStepsInCounter / 2;
 
 bool g_has_shared_calls;

@@ -9,7 +9,7 @@ namespace xraykit::runtime {
 void measure_timed_cost(const Trampolines& hooks);
 // When a function of this module has been given a stub. Call it Locked.
 void prepare_stub_probes(Module& module);
-// Again, now and then.
+// Repeats the measurement of stubs, for an average over the run: the processor's speed changes.
 void measure_stub_costs();
 // For a forked child's recording.
 void store_hook_costs();

@@ -10,7 +10,7 @@ constexpr uint32_t kRowOfShortBins = UINT32_MAX;  // In the index, in place of a
 
 uint64_t bin_key(const Node& node, uint32_t bucket) { return path_key(path_key(0, node.site), bucket); }
 
-// Counts come before percentiles when room is short, and rows, which are only faster, before neither.
+// Latencies may take only 1/share of the recording, so that they never crowd out counts.
 bool bins_take_less_than(uint64_t share) {
   return g_store.has_room(Block::Kind::kBins, g_store.limit() / share);
 }

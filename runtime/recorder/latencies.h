@@ -9,7 +9,8 @@ namespace xraykit::runtime {
 
 using formats::recording::Bin;
 
-inline constexpr uint32_t kShortBuckets = 224;
+inline constexpr uint32_t kShortBuckets =
+    224;  // Those below 2,048 clock ticks, which is under a microsecond.
 
 void add_short_bins(Thread& thread, Node& node);
 void add_to_sparse_bin(Thread& thread, const Node& node, uint32_t bucket, uint64_t calls);

@@ -15,6 +15,8 @@ namespace {
 // Reading the CPU clock is a system call, of well under a microsecond. After a stretch of 100 us, that is
 // under 1%. A call that may block is worth it sooner: no thread is put to sleep and woken within 2 us.
 constexpr uint64_t kLongStretchNs = 100'000, kShortestWaitNs = 2'000;
+// The chores are measuring the clock's rate and the stubs' cost again, and reading the thread's name. They
+// take microseconds, so at this interval they do not show.
 constexpr uint64_t kBetweenChoresNs = 30'000'000;
 
 constexpr unsigned kRateBits = 24;

@@ -22,7 +22,7 @@ constexpr uint32_t kHeatOfALongCall = 4;
 // A library function that is no longer than a few dozen calls is not worth a frame. One that may be longer
 // keeps it, so that its time is its own.
 constexpr uint64_t kTinyCallNs = 250;
-constexpr uint32_t kTinyCallsToProve = 12;
+constexpr uint32_t kTinyCallsToProve = 12;  // In a row, more or less: see weigh_length.
 
 uint64_t g_short_call, g_tiny_call;
 uint32_t g_seen_loads;
@@ -79,7 +79,8 @@ uint64_t calls_to_prove() {
 bool is_worth_timing_on(const Node& node) {
   constexpr uint64_t kTicksToBeSeen = 4;
   if (node.self <= node.calls * g_tiny_call + node.tracer + node.off_cpu || !g_ticks.start()) return false;
-  return node.self < kTicksToBeSeen * g_ticks.longest_gap_ns / kShortCallNs * g_short_call;
+  const uint64_t short_calls_to_be_seen = kTicksToBeSeen * g_ticks.longest_gap_ns / kShortCallNs;
+  return node.self < short_calls_to_be_seen * g_short_call;
 }
 
 // One long call undoes the proof of several tiny ones.

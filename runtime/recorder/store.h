@@ -1,4 +1,6 @@
-// Hands out the space of one recording.
+// Hands out the space of one recording. The file grows by blocks, each for one thread's records of one kind,
+// so a thread fills its block with no lock. Nothing is freed or moved, and each kind may take only a share of
+// the file.
 #pragma once
 
 #include "formats/recording.h"

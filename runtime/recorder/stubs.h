@@ -12,8 +12,9 @@ bool install_cheap_stub(Module& module, uint64_t key, uint32_t index);
 // For a function that ends at `end`, with or without a cheap stub.
 bool install_bare_stub(Module& module, uint64_t key, uintptr_t end, uint32_t index);
 
-// Functions that do nothing but run stubs, on counter 0 and with no ticks. The thread's fast_tick must be
-// zero. All are null if they cannot be made.
+// Functions that only run stubs, so that hook_costs.cpp can time those. They count into counter 0, which no
+// function has, and watch a tick word that always reads zero, so the thread's fast_tick must be zero. All are
+// null if they cannot be made.
 struct StubProbes {
   static constexpr uint32_t kCalls = 2;
 

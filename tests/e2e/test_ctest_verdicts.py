@@ -80,7 +80,8 @@ def test_a_fixture_that_runs_in_each_shard_is_not_added_up(project, tmp_path):
 
 def test_tests_of_one_name_stay_apart(project):
     build(project, "add_test(NAME t COMMAND work 1)\nadd_subdirectory(a)\nadd_subdirectory(b)", {
-        "a/CMakeLists.txt": "add_test(NAME t COMMAND work 20 1)", "b/CMakeLists.txt": "add_test(NAME t COMMAND work 300)"})
+        "a/CMakeLists.txt": "add_test(NAME t COMMAND work 20 1)",
+        "b/CMakeLists.txt": "add_test(NAME t COMMAND work 300)"})
     # CMake 3.20 cannot give them a folder each, and they are told apart by when they ended.
     project.ctest(*([] if "3.20" in str(project.bin) else ["-j3"]), status=8)
     assert rounds(project.report) == [("a / t", None, "failed", 21), ("b / t", None, "passed", 301),

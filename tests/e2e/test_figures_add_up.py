@@ -42,7 +42,8 @@ def generate(chance, cases):
     return text + f"""int main(void) {{
       counts = mmap(0, sizeof *counts * {cases + 1}, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
       {main}
-      for (int s = 0; s <= {cases}; s++) for (int n = 0; n < {FUNCTIONS}; n++) printf("%d f%d %ld\\n", s, n, counts[s][n]);
+      for (int s = 0; s <= {cases}; s++)
+        for (int n = 0; n < {FUNCTIONS}; n++) printf("%d f%d %ld\\n", s, n, counts[s][n]);
     }}"""
 
 

@@ -57,7 +57,8 @@ def test_small_functions_keep_their_place_at_os(compiler, tmp_path):
     (tmp_path / "t.cpp").write_text("#include <map>\n#include <regex>\n#include <string>\n"
                                     'int main() { std::map<std::string, int> m; m["a"] = m["b"];\n'
                                     'return !std::regex_match("aab", std::regex("(a|c)+b")); }\n')
-    rows = tools.account(tracing.record(tmp_path / "in", tools.build(compiler, tmp_path / "t", "-Os", tmp_path / "t.cpp")))
+    program = tools.build(compiler, tmp_path / "t", "-Os", tmp_path / "t.cpp")
+    rows = tools.account(tracing.record(tmp_path / "in", program))
     assert len(rows) > 30 and [name for name, row in rows.items() if not row["file"] or not row["line"]] == []
 
 

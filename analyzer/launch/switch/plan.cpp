@@ -36,6 +36,7 @@ class Planner {
     Words sanitizers = table_.parse_switch(settings_.sanitizer);
     const bool xray = std::erase(sanitizers, "xray") != 0;
     plan_["compiler"] = {toolchain_.target().compiler, toolchain_.target().processor};
+    check_limits();
     if (!sanitizers.empty()) sanitize(sanitizers);
     if (xray || !settings_.build_trace_file.empty()) trace_time();
     if (xray) {
@@ -56,11 +57,17 @@ class Planner {
   }
 
   void require_that_it_builds(const Words& with, const std::string& advice) const {
-    try {
-      toolchain_.build_empty_program(command_ + Words{"-w", "-x", compiler_.language}, with);
-    } catch (const Error& failure) {
-      throw Error("{}\n{}", advice, failure.what());
-    }
+    const auto failure_of = [this](const Words& flags) -> std::string {
+      try {
+        toolchain_.build_empty_program(command_ + Words{"-w", "-x", compiler_.language}, flags);
+        return "";
+      } catch (const Error& failure) {
+        return failure.what();
+      }
+    };
+    // The project's own flags may need files that only its build makes.
+    if (const std::string failure = failure_of(with); !failure.empty() && failure_of({"-c"}).empty())
+      throw Error("{}\n{}", advice, failure);
   }
 
   void sanitize(const Words& sanitizers) {
@@ -95,7 +102,7 @@ class Planner {
                         name));
     };
     const std::string& threshold = settings_.instruction_threshold;
-    if (threshold.find_first_not_of("0123456789") != threshold.npos)
+    if (threshold.find_first_not_of("0123456789") != threshold.npos || threshold.size() > 9)
       throw Error("XRAYKIT_INSTRUCTION_THRESHOLD takes a number of instructions, such as 200, not '{}'",
                   printable(threshold));
     if (!settings_.attr_list.empty() && !is_regular_file(settings_.attr_list))
@@ -112,26 +119,31 @@ class Planner {
       throw Error("XRAYKIT_TIME_TRACE_GRANULARITY takes microseconds or a time with a unit (2ms), not '{}'",
                   printable(typed));
     if (settings_.build_trace_file.empty()) return;
+    if (is_directory(settings_.build_trace_file))
+      throw Error("XRAYKIT_BUILD_TRACE_FILE names the folder '{}'; name a file, such as build.json",
+                  printable(settings_.build_trace_file.native()));
     const std::string microseconds = std::to_string(*nanoseconds / formats::kNanosecondsPerMicrosecond);
     plan_["granularity"] = {microseconds};
     plan_["time-trace"] = flags("time-trace", microseconds);
     plan_["report"].push_back("--build-trace=" + settings_.build_trace_file.native());
   }
 
-  void compare_with_baseline() {
-    const Words limits = split_words(settings_.fail_on, ",; \t\r\n");
+  void check_limits() const {
     try {
-      parse_gate(limits);
+      parse_gate(limits_);
     } catch (const Error& mistake) {
       throw Error("XRAYKIT_FAIL_ON: {}", mistake.what());
     }
-    if (settings_.baseline.empty() && !limits.empty())
+  }
+
+  void compare_with_baseline() {
+    if (settings_.baseline.empty() && !limits_.empty())
       throw Error("XRAYKIT_FAIL_ON needs a report to compare with. Set XRAYKIT_BASELINE too.");
     if (settings_.baseline.empty()) return;
     const fs::path copy = state_ / "baseline";
     if (settings_.renews_baseline || !exists(copy)) copy_baseline(settings_.baseline, copy);
     plan_["report"].push_back("--baseline=" + copy.native());
-    for (const std::string& limit : limits) plan_["report"].push_back("--fail-on=" + limit);
+    for (const std::string& limit : limits_) plan_["report"].push_back("--fail-on=" + limit);
   }
 
   void link_runtime() {
@@ -147,6 +159,7 @@ class Planner {
   const ProjectCompiler& compiler_;
   const fs::path& state_;
   const Words command_;
+  const Words limits_ = split_words(settings_.fail_on, ",; \t\r\n");
   const FlagTable table_ = FlagTable::installed();
   const Toolchain toolchain_;
   Plan plan_;

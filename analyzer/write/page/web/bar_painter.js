@@ -98,7 +98,7 @@ class BarPainter {
       const [hue, chroma] =
         fn.kind === "code"
           ? [46 + 40 * hashOf(fn.file || fn.short), this.chroma]
-          : fn.kind === "library" || fn.kind === "folded"
+          : fn.kind === "library" || fn.kind === PATHLESS
             ? [265, 8]
             : [200, this.chroma * 0.6];
       this.#fills.set(fn, d3.hcl(hue, chroma, lightness).toString());

@@ -66,7 +66,7 @@ class CallPaths {
   }
 
   callees(fn) {
-    return this.#neighbours((caller, callee) => caller === fn && callee.kind !== "folded" && callee);
+    return this.#neighbours((caller, callee) => caller === fn && callee.kind !== PATHLESS && callee);
   }
 
   #neighbours(otherEnd) {

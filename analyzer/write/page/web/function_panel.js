@@ -62,7 +62,7 @@ function recordedSections(row, view) {
 }
 
 function absentSection(fn) {
-  if (fn.kind === "folded") return emptyMessage("The time of calls whose paths found no room in the tree.");
+  if (fn.kind === PATHLESS) return emptyMessage("The time of calls whose paths found no room in the tree.");
   if (fn.kind !== "library" || route.unfold) return emptyMessage("No calls of it were recorded here.");
   return emptyMessage(
     "Its time counts as its callers'. ",

@@ -1,5 +1,7 @@
 // What run_data.cpp says of the whole run: its tests, and the functions that every scope refers to by id.
 
+const PATHLESS = "folded"; // The kind of the stand-in for pathless calls, as reports store it.
+
 class Run {
   #allGrouped = null;
   #librariesGrouped = null;

@@ -108,6 +108,8 @@ class ScopeView {
     });
   }
 
+  // As Histogram::percentile does. Storing each group's figures for each setting of the switches would make every
+  // test's data larger, for a view that few open.
   #joinLatencies(latencies) {
     if (latencies.length === 1) return latencies[0];
     const measured = latencies.filter((latency) => latency.max > 0);
