@@ -89,6 +89,8 @@ struct Block {
     kCounters,  // A lane that outgrows one gets another, and they add up.
     // An array of the process.
     kCountedFunctions,
+    // A Text record: what the loader added to the addresses of module `owner`, in decimal.
+    kModuleBias,
   };
 
   Kind kind;

@@ -41,7 +41,8 @@ inline constexpr std::string_view kFilesOfTest[] = {kAccountText, kAccountJson, 
 //   a function's "latency"    [duration, calls]
 //   a thread's "nodes"        [parent, function, STATS, MORE], numbered from 1; parent 0 is the root
 //   "folded"                  [caller, callee, STATS, self, outermost total, MORE]
-//   "timeline", "open_stack"  [start, duration, function, depth]
+//   "timeline"                [start, duration, function, depth]
+//   "open_stack"              The same, then the line of the next call or 0. 0.1.0 wrote no line.
 // where STATS is count, timed, unfinished, total, overhead, min, max, and min > max if no call was timed.
 // MORE is time off the processor, time waiting, and calls placed by estimate; 0.1.0 did not write it. A
 // profile whose CPU time was measured has a "holdups" member.

@@ -38,6 +38,8 @@ struct Span {
   FunctionId function = 0;
   uint32_t depth = 0;   // 0 for a top-level call.
   uint32_t detail = 0;  // In a compiler's trace, what it worked on: Thread::details[detail - 1].
+  uint32_t call_line =
+      0;  // In an open stack: the line of its file from which it made the next call, if known.
   bool operator==(const Span&) const = default;
 };
 

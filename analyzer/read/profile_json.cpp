@@ -145,11 +145,12 @@ CallStats stats_in(const std::array<uint64_t, kCount>& row) {
 std::vector<Span> read_spans(element thread, std::string_view key, const std::vector<FunctionId>& functions) {
   std::vector<Span> spans;
   for_each(thread, key, [&](element row) {
-    const auto [start, duration, function, depth] = numbers<4>(row);
+    const auto [start, duration, function, depth, line] = numbers<5, 4>(row);
     require(start + duration >= start, "a call ends after the end of time");
     const uint64_t deepest = spans.empty() ? 0 : spans.back().depth + 1;
     spans.push_back(
         {start, duration, look_up(functions, function), static_cast<uint32_t>(std::min(depth, deepest))});
+    spans.back().call_line = static_cast<uint32_t>(line);
   });
   return spans;
 }

@@ -116,7 +116,9 @@ Profile read_recording(const std::filesystem::path& path, Symbolizer& symbolizer
   contents.cut_off &= !is_live;  // It has only grown since it was read.
   contents.has_unknown_counters &= !is_live;
   set_ending(profile.processes.emplace_back(describe_process(contents)), contents, is_live, runner);
-  recording::add_threads(contents, recording::name_sites(contents, symbolizer, profile), profile);
+  const recording::SiteNames names = recording::name_sites(contents, symbolizer, profile);
+  recording::add_threads(contents, names, recording::CallLines(contents, names, profile, symbolizer),
+                         profile);
   recording::add_caveats(contents, profile);
   return profile;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "analysis/library_folding.h"
 #include "support/text.h"
@@ -17,6 +18,7 @@ struct Frame {
   FunctionId function = 0;
   uint64_t repeats = 1;
   bool library = false;
+  uint32_t call_line = 0;
 };
 
 // Innermost first, with direct recursion as one frame.
@@ -27,7 +29,7 @@ std::vector<Frame> frames_of(std::span<const Span> calls, const FunctionTable& f
     if (!frames.empty() && frames.back().function == function)
       ++frames.back().repeats;
     else
-      frames.push_back({function, 1, is_library(functions[function])});
+      frames.push_back({function, 1, is_library(functions[function]), calls[depth].call_line});
   }
   return frames;
 }
@@ -67,8 +69,12 @@ std::string stack_line(std::span<const Span> calls, const FunctionTable& functio
     const Function& function = functions[frame.function];
     std::string& part = parts.emplace_back(display_name(function, view));
     if (frame.repeats > 1) part += " x" + human_count(frame.repeats);
-    if (!frame.library && !function.file.empty() && !std::exchange(located, true))
-      part += " at " + display_location(function, view);
+    if (frame.library || function.file.empty()) continue;
+    const bool is_first = !std::exchange(located, true);
+    Function place = {.file = function.file, .line = frame.call_line != 0 ? frame.call_line : function.line};
+    if (!is_first) place.file = std::filesystem::path(place.file).filename();
+    if (is_first || frame.call_line != 0) part += " at " + display_location(place, view);
+    if (is_first && frame.call_line == 0 && function.line != 0) part += " (its first line)";
   }
   return joined(parts);
 }

@@ -68,6 +68,15 @@ std::string Binary::source_name_at(uint64_t address) {
   return lines_->name_at(original_of(*symbols_->find(address)).begin);
 }
 
+uint32_t Binary::line_at(uint64_t address) {
+  const Symbol& holder = *symbols_->find(address);
+  const std::string own_file = locate(original_of(holder)).file;
+  // A clone has debug information of its own, and a cold part shares its function's.
+  SourceLocation place = lines_->statement_at(holder.begin, address);
+  if (place.line == 0) place = lines_->statement_at(original_of(holder).begin, address);
+  return place.file == own_file ? place.line : 0;
+}
+
 ModuleBuild Binary::build() {
   if (!file_) return {};
   if (!lines_) lines_.emplace(*file_);

@@ -21,6 +21,8 @@ class Binary {
   std::optional<Function> describe(uint64_t address);
   // For one that describe() has found, and whose symbol cannot be demangled. Empty without DWARF.
   std::string source_name_at(uint64_t address);
+  // The line of that function's own file for the code at `address`, or zero.
+  uint32_t line_at(uint64_t address);
   ModuleBuild build();
 
  private:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 #include "symbols/source_name.h"
 
@@ -52,16 +53,28 @@ SourceLocation location_in(Dwarf_Die& unit, const char* file, int line, int colu
 }
 
 // dwarf_decl_file() takes file 0 for none, though since DWARF 5 it is the unit's own source.
-const char* declaring_file(Dwarf_Die& function) {
+const char* file_of(Dwarf_Die& entry, unsigned name) {
   Dwarf_Attribute attribute;
   Dwarf_Word index = 0;
   Dwarf_Die unit;
   Dwarf_Files* files = nullptr;
   const bool known =
-      dwarf_formudata(dwarf_attr_integrate(&function, DW_AT_decl_file, &attribute), &index) == 0 &&
+      dwarf_formudata(dwarf_attr_integrate(&entry, name, &attribute), &index) == 0 &&
       dwarf_cu_info(attribute.cu, nullptr, nullptr, &unit, nullptr, nullptr, nullptr, nullptr) == 0 &&
       dwarf_getsrcfiles(&unit, &files, nullptr) == 0;
   return known ? dwarf_filesrc(files, index, nullptr, nullptr) : nullptr;
+}
+
+// The outermost inlined call within `scope` that holds `address`.
+std::optional<Dwarf_Die> inlined_call_at(Dwarf_Die scope, uint64_t address) {
+  for (bool more = dwarf_child(&scope, &scope) == 0; more;) {
+    const int tag = dwarf_tag(&scope);
+    const bool is_inside =
+        (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block) && dwarf_haspc(&scope, address) > 0;
+    if (is_inside && tag == DW_TAG_inlined_subroutine) return scope;
+    more = (is_inside ? dwarf_child(&scope, &scope) : dwarf_siblingof(&scope, &scope)) == 0;
+  }
+  return std::nullopt;
 }
 
 int index_function(Dwarf_Die* function, void* by_start) {
@@ -106,7 +119,23 @@ SourceLocation LineTable::declaration_at(Dwarf_Die& unit, uint64_t begin) {
   Dwarf_Die* function = entry_at(unit, begin);
   int line = 0;
   if (function == nullptr || dwarf_decl_line(function, &line) != 0) return {};
-  return location_in(unit, declaring_file(*function), line, 0);
+  return location_in(unit, file_of(*function, DW_AT_decl_file), line, 0);
+}
+
+SourceLocation LineTable::statement_at(uint64_t begin, uint64_t address) {
+  Dwarf_Die* unit = unit_at(address);
+  Dwarf_Die* function = unit != nullptr ? entry_at(*unit, begin) : nullptr;
+  if (function == nullptr) return {};
+  if (std::optional<Dwarf_Die> call = inlined_call_at(*function, address)) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word line = 0;
+    dwarf_formudata(dwarf_attr(&*call, DW_AT_call_line, &attribute), &line);
+    return location_in(*unit, file_of(*call, DW_AT_call_file), static_cast<int>(line), 0);
+  }
+  Dwarf_Line* row = dwarf_getsrc_die(unit, address);
+  int line = 0;
+  dwarf_lineno(row, &line);
+  return location_in(*unit, dwarf_linesrc(row, nullptr, nullptr), line, 0);
 }
 
 std::string LineTable::name_at(uint64_t begin) {

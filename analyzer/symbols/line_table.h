@@ -27,6 +27,9 @@ class LineTable {
 
   // Where the function that starts at `begin` is defined, whatever is inlined at its start.
   SourceLocation function_at(uint64_t begin);
+  // The line of that function which the code at `address` belongs to. For inlined code, that is where the
+  // function calls it.
+  SourceLocation statement_at(uint64_t begin, uint64_t address);
   // That function as its source names it, or nothing.
   std::string name_at(uint64_t begin);
   std::vector<CompileUnit> units() const;

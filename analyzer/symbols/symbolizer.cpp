@@ -29,6 +29,7 @@ struct Symbolizer::Modules {
     Notes notes;
     std::optional<ModuleBuild> build;
     std::unordered_map<uint64_t, FunctionRef> by_address;
+    std::map<std::pair<uint64_t, std::string>, uint32_t> lines;  // By address and symbol.
   };
 
   explicit Modules(const std::filesystem::path& project_root) : paths(project_root) {}
@@ -102,6 +103,18 @@ std::vector<FunctionRef> Symbolizer::resolve(const ModuleId& id, std::span<const
   }
   notes += module.notes;
   return functions;
+}
+
+uint32_t Symbolizer::line_in(const ModuleId& id, const Function& function, uint64_t address) {
+  Modules::Module& module = modules_->find(id);
+  const std::lock_guard lock(module.mutex);
+  const auto [known, added] = module.lines.try_emplace({address, function.symbol}, 0);
+  if (!added) return known->second;
+  const std::shared_ptr<Binary> binary = modules_->open(id, module);
+  if (const std::optional<Function> holder = binary->describe(address);
+      holder && holder->symbol == function.symbol && holder->line == function.line)
+    known->second = binary->line_at(address);
+  return known->second;
 }
 
 ModuleBuild Symbolizer::build_of(const ModuleId& id) {

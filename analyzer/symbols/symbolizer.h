@@ -35,6 +35,9 @@ class Symbolizer {
   // A missing, stripped or relinked module adds a note; a relinked one names nothing. Without DWARF,
   // `line` is 0, and `file` is empty or, for a static function, what the symbol table says.
   std::vector<FunctionRef> resolve(const ModuleId& module, std::span<const uint64_t> addresses, Notes& notes);
+  // The line of `function` that the code at `address` belongs to. Zero if it is not known, or is another
+  // function's.
+  uint32_t line_in(const ModuleId& module, const Function& function, uint64_t address);
   ModuleBuild build_of(const ModuleId& module);
 
  private:

@@ -53,7 +53,8 @@ Json open_stack_value(const OpenStack& stack, const Test& test, const FunctionTa
           {"tid", stack.tid},
           {"thread", stack.thread_name},
           {"depth", stack.calls.size()},
-          {"calls", array_of(calls, [&](const Span& call) { return functions[call.function].name; })}};
+          {"calls", array_of(calls, [&](const Span& call) { return functions[call.function].name; })},
+          {"call_lines", array_of(calls, [](const Span& call) { return call.call_line; })}};
 }
 
 }  // namespace

@@ -49,7 +49,10 @@ void write_stack(const Profile& profile, const Thread& thread, NameStyle names, 
     out.print("    #{:<4} {:>9}  {}", level,
               human_duration(to_nanoseconds(at(level).duration, profile.ticks_per_second)),
               printed_name(function, names));
-    if (!function.file.empty()) out.print("  at {}:{}", printable(function.file), function.line);
+    const uint32_t line = at(level).call_line;
+    if (!function.file.empty())
+      out.print("  at {}:{}", printable(function.file), line != 0 ? line : function.line);
+    if (line == 0 && function.line != 0) out.write(" (its first line)");
     if (length > 1) out.print("  ({} times)", human_count(length));
     out.write("\n");
   }

@@ -57,7 +57,9 @@ void write_thread(const Thread& thread, JsonWriter& json) {
   json.members("process", thread.process, "tid", thread.tid, "name", thread.name);
   write_calls(thread, json);
   json.key("timeline").array(thread.timeline, write_span);
-  json.key("open_stack").array(thread.open_stack, write_span);
+  json.key("open_stack").array(thread.open_stack, [&](const Span& span) {
+    json.numbers({span.start, span.duration, span.function, span.depth, span.call_line});
+  });
   json.key("marks").array(thread.marks,
                           [&](const Mark& mark) { json.object("time_ns", mark.time, "name", mark.name); });
   json.end_object();

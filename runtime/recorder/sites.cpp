@@ -33,6 +33,8 @@ void store_name_of(uint64_t site) {
     Module& module = *g_modules.all[Site::module(site)];
     write_once(module, [&] {
       Text<260> build_id;
+      Text<24> bias;
+      g_store.add_text(Block::Kind::kModuleBias, module.number, bias << module.bias);
       return g_store.add_text(Block::Kind::kModule, module.number, build_id << module.build_id << ' ',
                               module.path);
     });

@@ -79,6 +79,7 @@ def test_the_last_stacks_of_crashed_and_hung_tests_come_first(page):
     crashed, hung = (card.text for card in page.browser.find_all("main > *")[:2])
     assert crashed.index("shop::descend<int>(int)") < crashed.index("Suite_Crashes_Test::TestBody()")
     assert "× 41" in crashed and "suite.cpp:" in crashed
+    assert 0 < crashed.count("(its first line)") < crashed.count("suite.cpp:"), "callers have the lines of their calls"
     assert "Hangs" in hung and "shop::wait_for_stock(unsigned int)" in hung
 
 

@@ -45,8 +45,9 @@ class BlockReader {
       return for_each_record<CountedFunction>(body, block.record_size, [&](const auto& function, uint32_t) {
         if (function.site != 0) contents_.counted[function.index] = function;
       });
-    if (block.kind >= kProgram && block.kind <= kTally) return read_text(contents_, block, body);
-    if (block.kind > kCountedFunctions) return true;  // A later release's.
+    if ((block.kind >= kProgram && block.kind <= kTally) || block.kind == kModuleBias)
+      return read_text(contents_, block, body);
+    if (block.kind > kModuleBias) return true;  // A later release's.
     const auto lane = contents_.lanes.find(block.owner);
     return block.kind > kLane && lane != contents_.lanes.end() &&
            read_array(lane->second, block, body, start);

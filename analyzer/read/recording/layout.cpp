@@ -59,8 +59,12 @@ std::vector<OpenCall> ThreadLayout::find_open_calls(const Contents& contents, co
   const bool is_in_ended_case = lane.lane.test_case != 0 && lane.lane.test_case != contents.header.test_case;
   std::vector<OpenCall> calls;
   Place caller;
+  std::optional<size_t> last_function;  // Among `calls`, until its callee is found.
   for (size_t i = 0; i < lane.frames.size(); ++i) {
     const Frame& frame = lane.frames[i];
+    // A named span has no return address of its own: it shares the slot of the function that began it.
+    if (last_function && frame.slot != lane.frames[i - 1].slot)
+      calls[*std::exchange(last_function, std::nullopt)].callee_returns_to = frame.return_address;
     const Place* place = frame.has(Frame::kPlaced) ? find_call(frame.node) : nullptr;
     const auto counted = contents.counted.find(frame.function);
     const bool has_no_node = !frame.has(Frame::kPlaced) || frame.node == 0;
@@ -74,6 +78,7 @@ std::vector<OpenCall> ThreadLayout::find_open_calls(const Contents& contents, co
       caller = add_call(caller, names.at(counted->second.site), caller.kind == Place::Kind::kPathless);
     else
       continue;
+    if (functions_[caller.function].kind == Function::Kind::kCode) last_function = calls.size();
     calls.push_back({caller, starts[i], end - std::min(end, starts[i]), !frame.has(Frame::kResumed)});
   }
   return calls;

@@ -21,7 +21,8 @@ struct Place {
 struct OpenCall {
   Place place;
   uint64_t start = 0, duration = 0;
-  bool is_new = true;  // Otherwise it began before a fork or a fiber switch.
+  bool is_new = true;              // Otherwise it began before a fork or a fiber switch.
+  uint32_t callee_returns_to = 0;  // The low half of the next call's return address.
 };
 
 // One lane, and the lanes of its signal handlers.

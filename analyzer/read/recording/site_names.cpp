@@ -18,12 +18,6 @@ std::vector<uint64_t> distinct_sites(const Contents& contents) {
   return sites;
 }
 
-ModuleId module_in(const std::string& text, const Process& process) {
-  const size_t space = std::min(text.find(' '), text.size());
-  return module_as_run(text.substr(std::min(space + 1, text.size())), text.substr(0, space),
-                       process.unix_start_ns + (process.end - process.start));
-}
-
 std::vector<FunctionRef> name_in_module(const ModuleId& module, std::span<const uint64_t> sites,
                                         bool at_start, Symbolizer& symbolizer, Notes& notes) {
   std::vector<uint64_t> addresses;
@@ -34,6 +28,12 @@ std::vector<FunctionRef> name_in_module(const ModuleId& module, std::span<const 
 }
 
 }  // namespace
+
+ModuleId module_in(const std::string& text, const Process& process) {
+  const size_t space = std::min(text.find(' '), text.size());
+  return module_as_run(text.substr(std::min(space + 1, text.size())), text.substr(0, space),
+                       process.unix_start_ns + (process.end - process.start));
+}
 
 SiteNames name_sites(const Contents& contents, Symbolizer& symbolizer, Profile& profile) {
   const std::vector<uint64_t> sites = distinct_sites(contents);

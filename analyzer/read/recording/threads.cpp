@@ -27,7 +27,7 @@ std::vector<xraykit::Span> timeline_of(std::vector<Interval>& calls) {
 }
 
 // Adds the layout's thread, then those that used its lane before it and of which only spans remain.
-void add_thread(ThreadLayout& layout, const TimeBase& time, Profile& profile) {
+void add_thread(ThreadLayout& layout, const TimeBase& time, const CallLines& lines, Profile& profile) {
   Thread& thread = layout.thread;
   std::map<uint32_t, std::vector<Interval>> timelines;
   for (size_t i = 0; i < layout.lanes.size(); ++i) {
@@ -46,6 +46,7 @@ void add_thread(ThreadLayout& layout, const TimeBase& time, Profile& profile) {
       if (call.is_new) profile.latency(call.place.function).add(call.duration);
       const auto depth = static_cast<uint32_t>(thread.open_stack.size());
       thread.open_stack.push_back({call.start, call.duration, call.place.function, depth});
+      thread.open_stack.back().call_line = lines.find(call.place.function, call.callee_returns_to);
       timelines[lane.lane.tid].push_back(
           call_between(call.start, call.start + call.duration, call.place.function, depth));
     }
@@ -107,7 +108,7 @@ void add_marks_and_names(const Contents& contents, const TimeBase& time, Profile
 
 }  // namespace
 
-void add_threads(const Contents& contents, const SiteNames& names, Profile& profile) {
+void add_threads(const Contents& contents, const SiteNames& names, const CallLines& lines, Profile& profile) {
   const TimeBase time(contents.header);
   const uint64_t end = profile.processes.front().end;
   const CallCosts costs = call_costs(contents.header);
@@ -120,7 +121,7 @@ void add_threads(const Contents& contents, const SiteNames& names, Profile& prof
     else
       estimate(layout.thread, gather_bookings(layout, contents, names, profile.functions, end), costs,
                first_callers, profile.functions);
-    add_thread(layout, time, profile);
+    add_thread(layout, time, lines, profile);
   }
   if (!contents.shared_tallies.empty()) {
     Bookings bookings;

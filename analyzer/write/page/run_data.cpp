@@ -19,12 +19,13 @@ constexpr size_t kLongestName = 4000;
 
 // Innermost first.
 JsonText stack_json(const OpenStack& stack) {
-  Columns frames{"function", "repeats", "duration"};
+  Columns frames{"function", "repeats", "duration", "line"};
   auto call = stack.calls.rbegin();
   for (size_t count = 0; count < kMostFrames && call != stack.calls.rend(); ++count) {
     const auto end =
         std::find_if(call, stack.calls.rend(), [&](const Span& s) { return s.function != call->function; });
-    frames.add_row({call->function, static_cast<uint64_t>(end - call), std::prev(end)->duration});
+    frames.add_row(
+        {call->function, static_cast<uint64_t>(end - call), std::prev(end)->duration, call->call_line});
     call = end;
   }
   return json_object("process", stack.process, "tid", stack.tid, "name", stack.thread_name, "frames",

@@ -304,7 +304,7 @@ void estimate_times(ThreadLayout& layout, const Header& header, FunctionTable& f
         measured(*place).add(lane.v1_nodes[i], 1e9 / static_cast<double>(header.ticks_per_second));
     tsl::robin_map<FunctionId, bool> is_open;
     const Place* caller = nullptr;
-    for (const auto& [place, start, whole_duration, is_new] : layout.open_calls[number]) {
+    for (const auto& [place, start, whole_duration, is_new, callee_returns_to] : layout.open_calls[number]) {
       const auto duration = static_cast<double>(whole_duration);
       const bool is_recursive = std::exchange(is_open[place.function], true);
       measured(place).add_open_call(duration, is_new);

@@ -4,11 +4,12 @@ const SHOWN_STOPPED_TESTS = 3;
 
 function frameLine(tag, frame) {
   const fn = run.functions[frame.function];
+  const place = frame.line ? `${fn.file}:${frame.line}` : sourcePlace(fn) + (fn.line ? " (its first line)" : "");
   return h(
     `${tag}.frame`,
     functionLink(fn),
     frame.repeats > 1 && hint(`× ${formatCount(frame.repeats)}`),
-    h("span.place", {title: sourcePlace(fn)}, sourcePlace(fn)),
+    h("span.place", {title: place}, place),
     h("span.took", {title: "How long the call had been open"}, formatDuration(frame.duration)),
   );
 }
