@@ -14,14 +14,25 @@ function(_xraykit_switch_words out value)
   set(${out} "${words}" PARENT_SCOPE)
 endfunction()
 
-# Whether a word may be the project's own, such as `memory`. Then the switch is off, and there may be no analyzer
-# to ask, so this looks in the flag table.
+# The flags of one purpose in the flag table, for when there may be no analyzer to ask.
+function(_xraykit_flags_from_table out purpose)
+  file(STRINGS "${root}/runtime/instrument_flags.txt" rows REGEX "^${purpose} ")
+  string(REGEX MATCHALL " -[^ ;]+" flags "${rows}")
+  list(TRANSFORM flags STRIP)
+  set(${out} "${flags}" PARENT_SCOPE)
+endfunction()
+
+# Whether a word may be the project's own, such as `memory`.
 function(_xraykit_has_foreign_word out words)
-  file(STRINGS "${root}/runtime/instrument_flags.txt" ours REGEX "^sanitize-")
-  list(TRANSFORM ours REPLACE "^sanitize-([a-z]+).*" "\\1")
-  list(REMOVE_ITEM words xray ${ours})
-  string(COMPARE NOTEQUAL "${words}" "" found)
-  set(${out} ${found} PARENT_SCOPE)
+  set(${out} FALSE PARENT_SCOPE)
+  list(REMOVE_ITEM words xray)
+  foreach(word IN LISTS words)
+    string(MAKE_C_IDENTIFIER "${word}" word)
+    _xraykit_flags_from_table(flags sanitize-${word})
+    if(NOT flags)
+      set(${out} TRUE PARENT_SCOPE)
+    endif()
+  endforeach()
 endfunction()
 
 function(_xraykit_names_xray out value)

@@ -50,7 +50,7 @@ def survey(settings: Settings, found: installation.Installation | None, source_r
                "lack its runtime. Enable 'cpp' before that line, and give it language: ['c', 'cpp'].")
     if not sys.platform.startswith("linux"):
         raise Problem("xraykit runs only on Linux. Configure with SANITIZER=off here.")
-    if found.is_checkout and not found.analyzer.exists():
+    if found.is_checkout and ("xray" in words or settings["build_trace_file"]) and not found.analyzer.exists():
         answer("message", "building xraykit from source, which takes a few minutes, once")
 
 

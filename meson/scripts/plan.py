@@ -45,6 +45,18 @@ def common_plan(settings: Settings, tools: Installation, build_root: Path, compi
     return plans[-1]
 
 
+def plan_without_analyzer(settings: Settings, tools: Installation, compilers: Answers) -> Answers:
+    """The other sanitizers are only flags, and not worth building a checkout's analyzer for."""
+    rows = map(str.split, (tools.runtime / "instrument_flags.txt").read_text().splitlines())
+    table = {row[0]: row[3:] for row in rows if row}
+    purposes = [f"sanitize-{word}" for word in settings.switch_words()]
+    if not tools.is_checkout or settings["build_trace_file"] or not set(purposes) <= set(table):
+        return {}
+    is_clang = any("clang" in run([*command, "--version"]) for command in compilers.values())
+    return defaultdict(list, {"sanitize": [flag for purpose in purposes for flag in table[purpose]],
+                              "sanitize-library": table["link-sanitized-library"] if is_clang else []})
+
+
 def disguised(flag: str, state: Path) -> str:
     """Meson warns of a flag for which it has an option, though a subproject cannot set that option."""
     if not flag.startswith("-fsanitize="):
@@ -54,8 +66,10 @@ def disguised(flag: str, state: Path) -> str:
 
 
 def make_answers(settings: Settings, tools: Installation, build_root: Path, compilers: Answers) -> Answers:
-    tools.build()
-    plan = common_plan(settings, tools, build_root, compilers)
+    plan = plan_without_analyzer(settings, tools, compilers)
+    if not plan:
+        tools.build()
+        plan = common_plan(settings, tools, build_root, compilers)
 
     def flags(*keys: str) -> list[str]:
         return [disguised(flag, settings.state) for key in keys for flag in plan[key]]

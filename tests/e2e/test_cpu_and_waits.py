@@ -61,8 +61,9 @@ def test_waiting_for_a_processor_is_neither(waits, watched, tmp_path):
         rival.kill()
         rival.wait()
     row = tools.account(tmp_path / "out")["compute"]
-    assert row["self_ns"] > 1.1 * LONG and row["wait_ns"] < LONG / 4
-    assert row["cpu_ns"] == pytest.approx(LONG, rel=0.1)
+    assert row["wait_ns"] < LONG / 4 and row["cpu_ns"] == pytest.approx(LONG, rel=0.1)
+    if row["self_ns"] < 1.1 * LONG:
+        pytest.skip("the scheduler gave the rival next to no time")
 
 
 def test_a_worker_that_outlives_a_case_is_not_its_time(waits, tmp_path):

@@ -66,6 +66,15 @@ def test_a_missing_library_stops_a_vendored_build_with_the_apt_command(tmp_path)
     assert re.search(r"sudo apt-get install .*libisal-dev", error)
 
 
+def test_other_sanitizers_build_no_vendored_analyzer(compiler, tmp_path):
+    project = Project(tmp_path).write(f"add_subdirectory({tools.ROOT} xraykit)\n" + ONE_TEST
+                                      + "add_library(shared SHARED work.c)\n"
+                                      + "target_link_options(shared PRIVATE -Wl,--no-undefined)\n")
+    project.run_all(switch="address,undefined", compiler=compiler, module=None)
+    assert {"-fsanitize=address", "-fsanitize=undefined"} <= set(project.compile_commands()["work.c"].split())
+    assert not (project.binary / "CMakeFiles/XRayKit/tools").exists()
+
+
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     """A git repository of the working tree as it stands."""
