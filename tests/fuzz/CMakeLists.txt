@@ -8,10 +8,9 @@ pkg_check_modules(SYSTEM REQUIRED IMPORTED_TARGET fmt libdw libelf libisal yaml-
 
 set(root "${PROJECT_SOURCE_DIR}/../..")
 set(fuzzed
-  analysis/account analysis/call_graph model/call_tree model/function model/histogram model/notes model/profile
-  model/trace analysis/profile_merge analysis/timeline analysis/nesting analysis/events/* read/recording read/recording/* read/xray/*_log
+  model/* analysis/* analysis/events/* read/recording read/recording/* read/recording/v1/* read/xray/*_log
   read/xray/*_file read/xray/yaml_* read/xray/companion read/xray/elf_sleds read/xray/log_bytes
-  read/xray/sled_map write/event_log read/xray/fdr_dump write/trace_event*)
+  read/xray/sled_map read/xray/fdr_dump write/event_log write/trace_event*)
 set(needed support/* names/* symbols/*)
 foreach(group fuzzed needed)
   list(TRANSFORM ${group} REPLACE ".+" "${root}/analyzer/\\0.cpp")
