@@ -59,9 +59,13 @@ Descriptor try_lock(const fs::path& folder) {
   return lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : Descriptor();
 }
 
-// Gives `to` the files that people have saved in the report at `from`, which is about to be replaced. They
+// Gives `to` the files that people have saved in the report at `place`, which is about to be replaced. They
 // are linked or copied, not moved, so a failure at any point loses none.
-void carry_saved_files(const fs::path& from, const fs::path& to) {
+void carry_saved_files(const fs::path& place, const fs::path& to) {
+  // Through one descriptor, so that the files are those of the marker even if another run renames the folder.
+  const Descriptor folder(::open(place.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!folder) return;
+  const fs::path from = fmt::format("/proc/self/fd/{}", folder.get());
   const OwnFiles own(from);
   std::error_code gone;  // Another run may be replacing it too.
   for (fs::recursive_directory_iterator entry(from, gone), end; !gone && entry != end;
@@ -79,7 +83,7 @@ void carry_saved_files(const fs::path& from, const fs::path& to) {
     if (is_taken()) continue;
     fs::create_directories(copy.parent_path(), failure);
     fs::create_hard_link(*entry, copy, failure);
-    if (failure && failure != std::errc::no_such_file_or_directory)
+    if (failure && failure != std::errc::no_such_file_or_directory && failure != std::errc::file_exists)
       fs::copy(*entry, copy, fs::copy_options::copy_symlinks);
   }
 }

@@ -72,7 +72,7 @@ TEST_CASE("the summary says when counts are lower bounds") {
   CHECK(summary_of({test}).find("Counts are lower bounds: the ring wrapped") != std::string::npos);
 }
 
-TEST_CASE("a stack line keeps the library call that the project made, and folds recursion") {
+TEST_CASE("a stack line keeps the library call that the project made, and shows recursion once") {
   Profile profile;
   const auto line = [&](const std::vector<std::string>& calls, ViewOptions view = {}) {
     return stack_line(stack_of(profile, calls), profile.functions, view);

@@ -4,7 +4,9 @@ const SHOWN_STOPPED_TESTS = 3;
 
 function frameLine(tag, frame) {
   const fn = run.functions[frame.function];
-  const place = frame.line ? `${fn.file}:${frame.line}` : sourcePlace(fn) + (fn.line ? " (its first line)" : "");
+  const place = frame.line
+    ? `${fn.file}:${frame.line}`
+    : sourcePlace(fn) + (fn.line ? " (its first line)" : "");
   return h(
     `${tag}.frame`,
     functionLink(fn),
