@@ -10,7 +10,8 @@ SOURCE = tracing.PROGRAMS / "call_lines.cpp"
 
 
 def lines_by_gdb(program, *arguments):
-    backtrace = tools.run("gdb", "-batch", "-nx", "-ex", "run", "-ex", "backtrace", "--args", program, *arguments).stdout
+    gdb = ["gdb", "-batch", "-nx", "-ex", "run", "-ex", "backtrace", "--args"]
+    backtrace = tools.run(*gdb, program, *arguments).stdout
     return {name: int(line) for name, line in re.findall(r"^#.* (\w+) \(.*call_lines.cpp:(\d+)$", backtrace, re.M)}
 
 
