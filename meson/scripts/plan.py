@@ -17,7 +17,7 @@ Answers = Dict[str, List[str]]  # Meson 1.0 runs on Python 3.7.
 
 
 def ask_analyzer(settings: Settings, tools: Installation, build_root: Path, language: str,
-                 compiler: list[str]) -> Answers:
+                 compiler: list[str], renew: bool) -> Answers:
     values = {name: settings[name]
               for name in ("sanitizer", "instruction_threshold", "time_trace_granularity", "fail_on")}
     values["link_flags"] = "\n".join(settings.link_flags)
@@ -25,7 +25,7 @@ def ask_analyzer(settings: Settings, tools: Installation, build_root: Path, lang
     if settings["build_trace_file"]:
         values["build_trace_file"] = str(build_root / settings["build_trace_file"])
     options = [f"--{name.replace('_', '-')}={value}" for name, value in values.items()]
-    options += [f"--renew-baseline={str(settings.is_new('baseline')).lower()}", f"--state={settings.state}",
+    options += [f"--renew-baseline={str(renew).lower()}", f"--state={settings.state}",
                 f"--language={language.replace('pp', '++')}"]
     plan: Answers = defaultdict(list)
     for line in run([tools.analyzer, "plan", *options, "--", *compiler]).splitlines():
@@ -38,7 +38,8 @@ def common_plan(settings: Settings, tools: Installation, build_root: Path, compi
     """A Meson dependency has one set of flags for every language."""
     if not compilers:
         raise Problem("this project has no C or C++ compiler")
-    plans = [ask_analyzer(settings, tools, build_root, *entry) for entry in compilers.items()]
+    plans = [ask_analyzer(settings, tools, build_root, language, compiler, index == 0 and settings.is_new("baseline"))
+             for index, (language, compiler) in enumerate(compilers.items())]
     if plans[0]["compiler"] != plans[-1]["compiler"]:
         raise Problem(f"'{compilers['c'][0]}' and '{compilers['cpp'][0]}' take different flags, and Meson gives both "
                       "the same. Set CC and CXX to clang and clang++, or to gcc and g++, in a new build directory.")
