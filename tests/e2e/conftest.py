@@ -1,3 +1,4 @@
+import shutil
 import signal
 
 import pytest
@@ -18,6 +19,27 @@ def pytest_collection_modifyitems(config, items):
     if not tools.ALL:
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+# Build trees, recordings and reports add up to many gigabytes, so only a failure's are kept.
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item):
+    report = (yield).get_result()
+    item.has_failed = getattr(item, "has_failed", False) or report.failed
+
+
+@pytest.fixture
+def tmp_path(tmp_path, request):
+    yield tmp_path
+    if not request.node.has_failed:
+        shutil.rmtree(tmp_path, ignore_errors=True)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_folders(tmp_path_factory, request):
+    yield
+    if request.session.testsfailed == 0:
+        shutil.rmtree(tmp_path_factory.getbasetemp(), ignore_errors=True)
 
 
 @pytest.fixture(params=tools.COMPILERS, scope="session")

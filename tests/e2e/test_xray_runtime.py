@@ -2,6 +2,7 @@
 
 import csv
 import re
+import shutil
 
 import pytest
 
@@ -70,12 +71,19 @@ def test_llvm_xray_reads_our_logs(clang, mode, name, tmp_path):
     assert case.pairs("expect").items() <= llvm_counts(log, program).items()
 
 
-@pytest.mark.parametrize("case", tracing.hard_cases(), ids=lambda case: case.source.stem)
+# With every call kept, a log of these takes up to 3.5 GB.
+LARGE_LOGS = ("hot_signals", "hot_threads")
+
+
+@pytest.mark.parametrize("case", [
+    pytest.param(case, id=case.source.stem, marks=[pytest.mark.slow] * (case.source.stem in LARGE_LOGS))
+    for case in tracing.hard_cases()])
 def test_every_mode_survives_the_hard_cases(case, compiler, tmp_path):
     command = case.build(compiler, tmp_path)
     for mode in MODES:
         case.check(tracing.record(tmp_path / mode, *command, status=case.status,
                                   env={"XRAY_OPTIONS": f"xray_mode={mode}", **EVERY_CALL}), tree=False)
+        shutil.rmtree(tmp_path / mode)
 
 
 @pytest.mark.parametrize("options, starts", [
