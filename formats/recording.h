@@ -60,9 +60,10 @@ struct Header {
   uint64_t dropped_marks, dropped_waits;
   uint64_t test_case;  // The site of the case that is running, or zero.
   HookCosts costs;
-  uint32_t test_pid;  // The test runner's child from which this process descends, or zero.
-  uint32_t unused;
+  uint32_t test_pid;    // The test runner's child from which this process descends, or zero.
+  uint32_t end_status;  // kHasEnded and the wait status, once the process or the watcher knows that.
 };
+inline constexpr uint32_t kHasEnded = 1 << 16;
 
 struct Block {
   enum class Kind : uint32_t {
@@ -91,6 +92,12 @@ struct Block {
     kCountedFunctions,
     // A Text record: what the loader added to the addresses of module `owner`, in decimal.
     kModuleBias,
+    kRecentCalls,  // An array of one RecentCalls, which belongs to the lane at `owner`.
+    // More Text records.
+    kIncident,       // `owner` is the tid. formats/incident.h has the text.
+    kIncidentCalls,  // The RecentCalls of thread `owner`, as they were at its last incident.
+    kCaseVerdict,    // `owner` is the number of the case's name. The text is "passed", "failed" or "skipped".
+    kLast = kCaseVerdict,
   };
 
   Kind kind;
@@ -140,7 +147,32 @@ struct Lane {
   uint64_t queued;  // How much of its time in the run queue is in nodes, as time off the processor.
   Sighting sighting;
   WaitKind blocking;  // The kind of blocking function that it has called since `last_activity`.
-  uint32_t unused;
+  // For that call: the low half of its return address, and what it waits for, if that is known:
+  // the address of a lock, or the handle of the thread that it joins.
+  uint32_t blocked_from;
+  uint64_t awaited;
+  uint64_t holder_tid;  // Of that lock, or zero.
+  uint64_t handle;      // Its own pthread_t.
+};
+
+// A thread's latest calls, in two rings, so that a hot loop cannot push the rare calls out. Call number N of
+// each kind lies at N modulo its ring's size.
+struct RecentCalls {
+  static constexpr uint32_t kCounted = 512, kTimed = 4096;
+  struct Timed {
+    static constexpr unsigned kNodeBits = 28;
+    static constexpr Timed of(uint32_t node, uint64_t counted) { return {counted << kNodeBits | node / 8}; }
+    constexpr uint32_t node() const { return static_cast<uint32_t>(word % (1 << kNodeBits) * 8); }
+    // How many counted calls lie between this one and the moment when there had been `counted` in all.
+    constexpr uint64_t counted_until(uint64_t counted) const {
+      return ((counted << kNodeBits) - (word >> kNodeBits << kNodeBits)) >> kNodeBits;
+    }
+    uint64_t word;
+  };
+
+  uint64_t counted_calls, timed_calls;
+  uint32_t counted[kCounted];  // Indexes of CountedFunctions. The standard library's may be left out.
+  Timed timed[kTimed];         // The start of a test case counts as one.
 };
 
 // Where code is: a module's number and a link-time address, or the number of a named span.
@@ -174,6 +206,7 @@ struct Node {
   // Time in pathless callees. For a pathless node, its time with callees, outside other calls of its
   // function.
   int64_t pathless;
+  uint64_t first_call, last_call;  // When the first and the last timed call began.
 };
 
 // A function whose calls may be counted without a path: at `index` in a lane's counters, or else here.
@@ -236,8 +269,8 @@ struct Frame {
   constexpr bool has(uint64_t flags) const { return (state & flags) != 0; }
 };
 
-static_assert(sizeof(Header) == 136 && sizeof(Block) == 16 && sizeof(Text) == 16 && sizeof(Lane) == 144);
-static_assert(sizeof(Node) == 96 && sizeof(CountedFunction) == 24 && sizeof(Bin) == 16);
+static_assert(sizeof(Header) == 136 && sizeof(Block) == 16 && sizeof(Text) == 16 && sizeof(Lane) == 168);
+static_assert(sizeof(Node) == 112 && sizeof(CountedFunction) == 24 && sizeof(Bin) == 16);
 static_assert(sizeof(Span) == 24 && sizeof(Wait) == 32 && sizeof(Frame) == 32);
 
 }  // namespace xraykit::formats::recording

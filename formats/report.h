@@ -39,7 +39,8 @@ inline constexpr std::string_view kFilesOfTest[] = {kAccountText, kAccountJson, 
 
 // The "format" member of a profile. Its bulk is arrays of numbers, with times in nanoseconds:
 //   a function's "latency"    [duration, calls]
-//   a thread's "nodes"        [parent, function, STATS, MORE], numbered from 1; parent 0 is the root
+//   a thread's "nodes"        [parent, function, STATS, MORE, first call, last call], numbered from 1
+//                             Parent 0 is the root. The two moments are those of CallStats; 0.1.0 had none.
 //   "folded"                  [caller, callee, STATS, self, outermost total, MORE]
 //   "timeline"                [start, duration, function, depth]
 //   "open_stack"              The same, then the line of the next call or 0. 0.1.0 wrote no line.

@@ -1,6 +1,7 @@
 #include "analysis/library_folding.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "names/readable_name.h"
 
@@ -23,14 +24,22 @@ constexpr std::string_view kFrameworkPaths[] = {
 constexpr std::string_view kStandardNamespaces[] = {
     "std::", "__gnu_cxx::", "__gnu_debug::", "__cxxabiv1::", "__pstl::", "__gthread_"};
 constexpr std::string_view kFrameworkNamespaces[] = {
-    "testing::", "doctest::", "Catch::", "boost::unit_test::", "boost::test_tools::", "CppUnit::"};
+    "testing::",           "doctest::", "Catch::",         "boost::unit_test::",
+    "boost::test_tools::", "CppUnit::", "xraykit_detail::"};
 
-Origin origin_by_file(const std::string& file) {
+Origin search_paths(const std::string& file) {
   const auto is_inside = [path = "/" + file + "/"](std::string_view part) {
     return path.find(part) != path.npos;
   };
   if (std::ranges::any_of(kStandardPaths, is_inside)) return Origin::kStandardLibrary;
   return std::ranges::any_of(kFrameworkPaths, is_inside) ? Origin::kTestFramework : Origin::kProject;
+}
+
+// Files are few, and each takes a long search.
+Origin origin_by_file(const std::string& file) {
+  thread_local tsl::robin_map<std::string, Origin> known;
+  const auto found = known.find(file);
+  return found != known.end() ? found->second : known[file] = search_paths(file);
 }
 
 Origin origin_by_name(const std::string& name) {
@@ -61,18 +70,19 @@ void fold_pathless_calls(std::vector<PathlessCalls>& pathless, const std::vector
 
 Origin origin_of(const Function& function) {
   if (function.kind != Function::Kind::kCode) return Origin::kProject;
-  return function.file.empty() ? origin_by_name(function.name) : origin_by_file(function.file);
+  const std::atomic_ref known(function.known_origin);
+  if (known.load(std::memory_order_relaxed) == 0) {
+    const Origin origin =
+        function.file.empty() ? origin_by_name(function.name) : origin_by_file(function.file);
+    known.store(static_cast<uint8_t>(origin) + 1, std::memory_order_relaxed);
+  }
+  return static_cast<Origin>(known.load(std::memory_order_relaxed) - 1);
 }
 
 std::vector<Origin> origins_of(const FunctionTable& functions) {
   std::vector<Origin> origins;
-  tsl::robin_map<std::string_view, Origin> by_file;  // Files are few, and each takes a long search.
-  for (FunctionId id = 0; id < functions.size(); ++id) {
-    const Function& function = functions[id];
-    const auto known = by_file.find(function.file);
-    origins.push_back(known != by_file.end() ? known->second : origin_of(function));
-    if (!function.file.empty()) by_file.emplace(function.file, origins.back());
-  }
+  origins.reserve(functions.size());
+  for (FunctionId id = 0; id < functions.size(); ++id) origins.push_back(origin_of(functions[id]));
   return origins;
 }
 

@@ -28,6 +28,24 @@ class CaseBuilder {
     return id;
   }
 
+  uint32_t process(uint32_t in_whole) {
+    const auto [entry, added] = processes_.try_emplace(in_whole, processes_.size());
+    if (added) result_.profile.processes.push_back(whole_->processes[in_whole]);
+    return entry->second;
+  }
+
+  void add(Incident incident) {
+    incident.process = process(incident.process);
+    result_.profile.incidents.push_back(std::move(incident));
+  }
+
+  void take_open_stack(Thread& source) {
+    Thread& part = part_of(source);
+    for (const Span& open : std::exchange(source.open_stack, {})) part.open_stack.push_back(span(open));
+    part.state = std::exchange(source.state, {});
+    part.last_calls = std::exchange(source.last_calls, {});
+  }
+
   Span span(Span in_whole) {
     in_whole.function = function(in_whole.function);
     return in_whole;
@@ -36,11 +54,8 @@ class CaseBuilder {
   // The case's part of a thread. Threads are split one after another, so it is the last one or a new one.
   Thread& part_of(const Thread& source) {
     std::vector<Thread>& threads = result_.profile.threads;
-    if (std::exchange(last_source_, &source) != &source) {
-      const auto [process, added] = processes_.try_emplace(source.process, processes_.size());
-      if (added) result_.profile.processes.push_back(whole_->processes[source.process]);
-      threads.push_back({.process = process->second, .tid = source.tid, .name = source.name});
-    }
+    if (std::exchange(last_source_, &source) != &source)
+      threads.push_back({.process = process(source.process), .tid = source.tid, .name = source.name});
     return threads.back();
   }
 
@@ -100,6 +115,7 @@ class Splitter {
   std::vector<TestCase> split() && {
     if (cases_.size() < 2) return {};
     index_case_spans();
+    find_open_cases();
     std::vector<Thread> remaining;
     for (Thread& thread : whole_.threads) {
       if (const CaseId host = case_around(thread); host != kNoCase) {
@@ -115,6 +131,7 @@ class Splitter {
     }
     whole_.threads = std::move(remaining);
     split_holdups();
+    split_incidents();
     std::vector<TestCase> cases;
     for (CaseBuilder& builder : cases_) cases.push_back(std::move(builder).finish());
     std::erase_if(cases, [](const TestCase& nested) { return nested.profile.threads.empty(); });
@@ -163,14 +180,14 @@ class Splitter {
     return own != kNoCase ? own : case_during(process.parent_pid, thread.timeline.front().start, end);
   }
 
-  void give_whole(const Thread& thread, CaseBuilder& to) {
+  void give_whole(Thread& thread, CaseBuilder& to) {
     Thread& part = to.part_of(thread);
     for (NodeId id = 1; id < thread.tree.size(); ++id)
       part.tree[part.tree.child(thread.tree[id].parent, to.function(thread.tree[id].function))].stats =
           thread.tree[id].stats;
     for (const PathlessCalls& calls : thread.pathless) to.add(calls, part);
     for (const Span& span : thread.timeline) part.timeline.push_back(to.span(span));
-    for (const Span& span : thread.open_stack) part.open_stack.push_back(to.span(span));
+    to.take_open_stack(thread);
     part.marks = thread.marks;
   }
 
@@ -256,18 +273,38 @@ class Splitter {
     }
   }
 
+  void find_open_cases() {
+    for (const Thread& thread : whole_.threads)
+      for (const Span& span : thread.open_stack)
+        if (case_of_function_[span.function] != kNoCase)
+          open_cases_.emplace(thread.process, case_of_function_[span.function]);
+  }
+
+  // The case that was under way gets those of older threads too: one of them may hold the lock that it wants.
   void give_open_stack(Thread& thread) {
-    const auto open_case = std::ranges::find_if(
-        thread.open_stack, [&](const Span& span) { return case_of_function_[span.function] != kNoCase; });
-    if (open_case == thread.open_stack.end()) return;
-    CaseBuilder& owner = cases_[case_of_function_[open_case->function]];
-    for (const Span& span : std::exchange(thread.open_stack, {}))
-      owner.part_of(thread).open_stack.push_back(owner.span(span));
+    if (const auto open_case = open_cases_.find(thread.process);
+        open_case != open_cases_.end() && !thread.open_stack.empty())
+      cases_[open_case->second].take_open_stack(thread);
+  }
+
+  void split_incidents() {
+    for (Incident& incident : std::exchange(whole_.incidents, {})) {
+      const auto named =
+          whole_.functions.find(*named_function(incident.test_case, Function::Kind::kTestCase));
+      const CaseId owner =
+          named ? case_of_function_[*named]
+                : case_during(whole_.processes[incident.process].parent_pid, incident.time, incident.time);
+      if (owner != kNoCase)
+        cases_[owner].add(std::move(incident));
+      else
+        whole_.incidents.push_back(std::move(incident));
+    }
   }
 
   Profile& whole_;
   std::vector<CaseId> case_of_function_;
   std::vector<CaseBuilder> cases_;
+  std::map<uint32_t, CaseId> open_cases_;                      // By process.
   std::map<uint32_t, std::map<uint64_t, Span>> spans_by_pid_;  // Case spans, by start.
 };
 

@@ -13,6 +13,7 @@ Command graph_command();
 Command graph_diff_command();
 Command fdr_dump_command();
 Command report_command();
+Command explain_command();
 Command diff_command();
 Command merge_command();
 Command cc_command();
@@ -33,6 +34,7 @@ const std::vector<Command>& all_commands() {
 
       // Reports.
       report_command(),
+      explain_command(),
       diff_command(),
       merge_command(),
 

@@ -15,6 +15,9 @@ CallStats& CallStats::operator+=(const CallStats& other) {
   off_cpu += other.off_cpu;
   wait += other.wait;
   guessed += other.guessed;
+  if (first_call == 0 || (other.first_call != 0 && other.first_call < first_call))
+    first_call = other.first_call;
+  last_call = std::max(last_call, other.last_call);
   min = std::min(min, other.min);
   max = std::max(max, other.max);
   return *this;

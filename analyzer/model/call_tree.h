@@ -28,6 +28,9 @@ struct CallStats {
   uint64_t off_cpu = 0;  // Of the self time: asleep, blocked, or waiting for a processor.
   uint64_t wait = 0;     // Of that: asleep or blocked.
   uint64_t guessed = 0;  // Of the count: calls of the function that are on this path by estimate.
+  // For a project's function in a recording: when its first and last timed calls began, in nanoseconds since
+  // its process did. Zero if that is not known.
+  uint64_t first_call = 0, last_call = 0;
 
   // Given the self time: that without the tracer's, and that on a processor without the tracer's.
   uint64_t net(uint64_t self) const { return self - std::min(self, overhead); }

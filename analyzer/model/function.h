@@ -29,6 +29,8 @@ struct Function {
   bool local = false;
   Kind kind = Kind::kCode;
   int32_t xray_id = 0;  // Its id in an XRay log, if it came from one.
+  // What origin_of() found, plus one. Thousands of tests share a Function, and each asks.
+  mutable uint8_t known_origin = 0;
 };
 
 // As reports spell it: "test_case".

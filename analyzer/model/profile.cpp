@@ -1,5 +1,7 @@
 #include "model/profile.h"
 
+#include <sys/wait.h>
+
 #include <numeric>
 
 #include "formats/histogram.h"
@@ -23,6 +25,11 @@ void renumber_functions(Thread& thread, std::span<const FunctionId> ids) {
 
 }  // namespace
 
+void Process::set_wait_status(int status) {
+  signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  exit_code = WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt;
+}
+
 Histogram& Profile::latency(FunctionId function) {
   if (function >= latencies.size()) latencies.resize(function + 1);
   return latencies[function];
@@ -45,6 +52,12 @@ void Profile::append(Profile other) {
   for (FunctionId id = 0; id < other.latencies.size(); ++id) latency(ids[id]) += other.latencies[id];
   if (!other.threads.empty()) measures_cpu = other.measures_cpu && (measures_cpu || threads.empty());
   for (Holdup holdup : other.holdups) holdups.emplace_back(holdup).function = ids[holdup.function];
+  for (Incident& incident : other.incidents)
+    incidents.emplace_back(std::move(incident)).process += static_cast<uint32_t>(processes.size());
+  for (const auto& [name, more] : other.verdicts) {
+    CaseVerdicts& sum = verdicts[name];
+    sum = {sum.passed + more.passed, sum.failed + more.failed, sum.skipped + more.skipped};
+  }
   for (Thread& thread : other.threads) {
     thread.process += static_cast<uint32_t>(processes.size());
     renumber_functions(thread, ids);

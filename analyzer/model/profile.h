@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "model/clock.h"
 #include "model/function.h"
 #include "model/histogram.h"
+#include "model/incident.h"
 #include "model/module_build.h"
 #include "model/notes.h"
 #include "model/wait.h"
@@ -29,6 +31,13 @@ struct Process {
   uint64_t end = 0;
   uint64_t unix_start_ns = 0;   // `start` by the wall clock; 0 if unknown.
   std::string instrumentation;  // What decides the counts, as "clang sleds"; empty if unknown.
+  int signal = 0;               // That which killed it, if that is known.
+  std::optional<int> exit_code;
+  uint32_t killed_by = 0;  // Another traced process.
+
+  void set_wait_status(int status);
+  // Whether its threads were cut off in what they were doing, or are still at it.
+  bool was_stopped() const { return ending == Ending::kAbrupt || ending == Ending::kRunning; }
 };
 
 // One call on a timeline.
@@ -38,8 +47,8 @@ struct Span {
   FunctionId function = 0;
   uint32_t depth = 0;   // 0 for a top-level call.
   uint32_t detail = 0;  // In a compiler's trace, what it worked on: Thread::details[detail - 1].
-  uint32_t call_line =
-      0;  // In an open stack: the line of its file from which it made the next call, if known.
+  // In an open stack: the line of its file from which it made the next call, if that is known.
+  uint32_t call_line = 0;
   bool operator==(const Span&) const = default;
 };
 
@@ -70,6 +79,9 @@ struct Thread {
   std::vector<std::string> details;
   std::vector<Mark> marks;
   std::vector<Span> open_stack;  // Calls that never returned, outermost first.
+  // These two go with the open stack, in a process that was stopped.
+  ThreadState state;
+  LastCalls last_calls;
   // Only when it is fresh from a recording: when it lived, and its waits by start.
   uint64_t start = 0, end = 0;
   std::vector<Wait> waits;
@@ -86,6 +98,11 @@ struct UnlistedCalls {
   int64_t total_ns = 0;  // Below zero where the spans' rounding adds up to more than the row.
 };
 
+// What a framework said of one case, each time that it ran.
+struct CaseVerdicts {
+  uint32_t passed = 0, failed = 0, skipped = 0;
+};
+
 struct Profile {
   uint64_t ticks_per_second = kNanosecondsPerSecond;  // 0 if unknown.
   FunctionTable functions;
@@ -94,6 +111,8 @@ struct Profile {
   std::vector<Thread> threads;
   std::vector<UnlistedCalls> unlisted;
   std::vector<Holdup> holdups;
+  std::vector<Incident> incidents;
+  std::map<std::string, CaseVerdicts> verdicts;  // By name, until the profile is split into its cases.
   ModuleBuilds modules;
   bool measures_cpu = false;  // Otherwise all time reads as time on a processor.
   Notes notes;

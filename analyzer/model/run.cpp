@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace xraykit {
 namespace {
@@ -17,10 +18,6 @@ void add_totals(Test& test, const Profile& profile, const Thread& thread) {
   for (NodeId id = 1; id < self.size(); ++id) add(thread.tree[id].function, thread.tree[id].stats, self[id]);
   for (const PathlessCalls& calls : thread.pathless) add(calls.callee, calls.stats, calls.self);
   test.traced += thread.tree.total();
-}
-
-bool was_interrupted(const Process& process) {
-  return process.ending == Process::Ending::kAbrupt || process.ending == Process::Ending::kRunning;
 }
 
 }  // namespace
@@ -63,6 +60,21 @@ bool has_parent_among(const Process& process, const std::vector<Process>& proces
          std::ranges::find(processes, process.parent_pid, &Process::pid) != processes.end();
 }
 
+bool is_unexpected_crash(const Incident& incident, const std::vector<Process>& processes) {
+  return incident.kind == Incident::Kind::kSignal && is_crash_signal(incident.signal) &&
+         !has_parent_among(processes[incident.process], processes);
+}
+
+void mark_flaky_tests(std::vector<Test>& tests) {
+  std::map<std::string_view, std::set<TestStatus>> verdicts;
+  for (const Test& test : tests)
+    if (test.round != 0) verdicts[test.name].insert(test.status);
+  for (Test& test : tests)
+    if (const auto seen = verdicts.find(test.name); seen != verdicts.end())
+      test.is_flaky |=
+          seen->second.contains(TestStatus::kPassed) && seen->second.contains(TestStatus::kFailed);
+}
+
 void add_up_calls(Test& test, const Profile& profile) {
   test.calls = test.traced = test.overhead = test.cpu = 0;
   test.measures_cpu = profile.measures_cpu;
@@ -75,11 +87,16 @@ void describe_test(Test& test, const Profile& profile, std::span<const FunctionI
   test.notes = profile.notes;
   test.holdups = profile.holdups;
   for (Holdup& holdup : test.holdups) holdup.function = run_functions[holdup.function];
+  test.incidents = profile.incidents;
+  if (test.status == TestStatus::kPassed || test.status == TestStatus::kSkipped)
+    std::erase_if(test.incidents, [&](const Incident& incident) {
+      return !test.case_of.empty() || !is_unexpected_crash(incident, test.processes);
+    });
   test.open_stacks.clear();
   for (const Thread& thread : profile.threads) {
-    if (thread.open_stack.empty() || !was_interrupted(profile.processes[thread.process])) continue;
-    OpenStack& stack =
-        test.open_stacks.emplace_back(OpenStack{thread.process, thread.tid, thread.name, thread.open_stack});
+    if (thread.open_stack.empty() || !profile.processes[thread.process].was_stopped()) continue;
+    OpenStack& stack = test.open_stacks.emplace_back(
+        OpenStack{thread.process, thread.tid, thread.name, thread.open_stack, thread.state});
     for (Span& call : stack.calls) call.function = run_functions[call.function];
   }
   std::ranges::stable_sort(test.open_stacks, std::greater(),

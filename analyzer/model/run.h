@@ -29,6 +29,7 @@ struct OpenStack {
   uint32_t tid = 0;
   std::string thread_name;
   std::vector<Span> calls;  // Outermost first, never empty. Functions are those of Run::profile.
+  ThreadState state;
 };
 
 struct Test {
@@ -38,9 +39,10 @@ struct Test {
   TestStatus status = TestStatus::kUnknown;
   bool timed_out = false;
   bool retried = false;  // It failed, and the runner let a later round decide.
-  bool is_fixture =
-      false;              // It sets up or cleans up for other tests, and so runs in every shard that has one.
-  uint64_t duration = 0;  // Wall time. Cases that were split out are not counted again.
+  // It sets up or cleans up for other tests, and so runs in every shard that has one.
+  bool is_fixture = false;
+  bool is_flaky = false;       // It both passed and failed in this run.
+  uint64_t duration = 0;       // Wall time. Cases that were split out are not counted again.
   uint64_t duration_step = 0;  // What the runner rounded that to, if nothing more exact is known.
   std::string directory;       // Relative to the report, and safe in a URL as it stands: "tests/parser".
 
@@ -52,6 +54,8 @@ struct Test {
   bool measures_cpu = false;
   std::vector<Holdup> holdups;  // Longest first. Functions are those of Run::profile.
   std::vector<Process> processes;
+  std::vector<Incident>
+      incidents;  // None if it passed, except for a crash that no process of its own expected.
   std::vector<OpenStack> open_stacks;  // The thread that was active last comes first.
   Notes notes;                         // With the cause, where there is no trace.
 
@@ -91,6 +95,13 @@ struct Run {
   Notes notes;  // About the run as a whole.
   std::optional<BuildTime> build;
 };
+
+// Whether the process was killed by a fault of its own, and no traced process started it. A death test's
+// child, which crashes on purpose, has one.
+bool is_unexpected_crash(const Incident& incident, const std::vector<Process>& processes);
+
+// Sets `is_flaky` in each round of the tests that it is true of.
+void mark_flaky_tests(std::vector<Test>& tests);
 
 bool has_parent_among(const Process& process, const std::vector<Process>& processes);
 

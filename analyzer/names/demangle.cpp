@@ -64,6 +64,12 @@ std::string print(std::string_view symbol, Demangled part) {
 
 std::string demangle(std::string_view symbol) { return print(symbol, Demangled::kWhole); }
 
+std::string demangle_type(std::string_view type) {
+  constexpr std::string_view kLead = "typeinfo for ";
+  const std::string name = demangle("_ZTI" + std::string(type));
+  return name.starts_with(kLead) ? name.substr(kLead.size()) : std::string(type);
+}
+
 std::string qualified_name(std::string_view symbol) {
   return without_abi_tags(print(symbol, Demangled::kNameOnly));
 }

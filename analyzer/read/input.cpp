@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/events/stored_events.h"
+#include "analysis/killings.h"
 #include "formats/log_companion.h"
 #include "read/report_folder.h"
 #include "read/time_trace.h"
@@ -147,6 +148,7 @@ Profile load_profile(std::span<const Input> inputs, const LoadOptions& options, 
       whole.notes += notes;
     };
   });
+  find_killings(whole);
   return whole;
 }
 

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "formats/report.h"
+#include "read/incident_json.h"
 #include "support/error.h"
 #include "support/gzip.h"
 #include "support/mapped_file.h"
@@ -15,67 +16,7 @@ namespace xraykit {
 namespace {
 
 namespace fs = std::filesystem;
-using simdjson::dom::array;
-using simdjson::dom::element;
-
-// What is wrong inside a file; read_file() adds its name.
-struct Damage : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
-void require(bool holds, const char* problem) {
-  if (!holds) throw Damage(problem);
-}
-
-template <typename T>
-T member(element object, std::string_view key) {
-  T value{};
-  if (object[key].get(value) != simdjson::SUCCESS)
-    throw Damage(fmt::format("\"{}\" is missing or of the wrong type", key));
-  return value;
-}
-
-template <typename T>
-T member_or(element object, std::string_view key, T fallback) {
-  return object[key].error() == simdjson::NO_SUCH_FIELD ? fallback : member<T>(object, key);
-}
-
-std::string text(element object, std::string_view key) {
-  return std::string(member_or<std::string_view>(object, key, ""));
-}
-
-uint64_t number(element object, std::string_view key) { return member_or<uint64_t>(object, key, 0); }
-
-uint32_t small_number(element object, std::string_view key) {
-  const uint64_t value = number(object, key);
-  require(value <= UINT32_MAX, "a number is out of range");
-  return static_cast<uint32_t>(value);
-}
-
-template <typename Visit>
-void for_each(element object, std::string_view key, Visit visit) {
-  if (object[key].error() == simdjson::NO_SUCH_FIELD) return;
-  for (const element item : member<array>(object, key)) visit(item);
-}
-
-// Those past the first `kNeeded` are zero where an earlier release did not write them.
-template <size_t kCount, size_t kNeeded = kCount>
-std::array<uint64_t, kCount> numbers(element row) {
-  std::array<uint64_t, kCount> values{};
-  size_t count = 0;
-  for (const element item : array(row))
-    if (count < kCount) values[count++] = item;
-  require(count >= kNeeded, "a row of numbers is too short");
-  return values;
-}
-
-// The enumerator up to `last` that has this name; the first if a later release added the name.
-template <typename Enum>
-Enum named(std::string_view name, Enum last, std::string_view (*name_of)(Enum)) {
-  for (auto value = static_cast<uint8_t>(last); value > 0; --value)
-    if (name_of(static_cast<Enum>(value)) == name) return static_cast<Enum>(value);
-  return Enum{};
-}
+using namespace stored;
 
 template <typename Id>
 Id look_up(const std::vector<Id>& ids, uint64_t index) {
@@ -100,6 +41,7 @@ Test read_verdict(element test) {
           .timed_out = member_or(test, "timed_out", false),
           .retried = member_or(test, "retried", false),
           .is_fixture = member_or(test, "fixture", false),
+          .is_flaky = member_or(test, "flaky", false),
           .duration = number(test, "duration_ns"),
           .duration_step = number(test, "duration_step_ns")};
 }
@@ -113,7 +55,11 @@ Process read_process(element process) {
           .start = number(process, "start_ns"),
           .end = std::max(number(process, "start_ns"), number(process, "end_ns")),
           .unix_start_ns = number(process, "unix_start_ns"),
-          .instrumentation = text(process, "instrumentation")};
+          .instrumentation = text(process, "instrumentation"),
+          .signal = signal_named(text(process, "signal")),
+          .exit_code = has(process, "exit_code") ? std::optional<int>(small_number(process, "exit_code"))
+                                                 : std::nullopt,
+          .killed_by = small_number(process, "killed_by")};
 }
 
 FunctionId add_function(element stored, Profile& profile) {
@@ -134,11 +80,10 @@ FunctionId add_function(element stored, Profile& profile) {
   return id;
 }
 
-template <size_t kCount>
-CallStats stats_in(const std::array<uint64_t, kCount>& row) {
+// `more` is where the numbers begin that 0.1.0 did not write.
+CallStats stats_in(std::span<const uint64_t> row, size_t more) {
   CallStats stats = {row[2], row[3], row[4], row[5], row[6], row[7] > row[8] ? UINT64_MAX : row[7], row[8]};
-  std::tie(stats.off_cpu, stats.wait, stats.guessed) =
-      std::tie(row[kCount - 3], row[kCount - 2], row[kCount - 1]);
+  std::tie(stats.off_cpu, stats.wait, stats.guessed) = std::tie(row[more], row[more + 1], row[more + 2]);
   return stats;
 }
 
@@ -160,17 +105,21 @@ Thread read_thread(element stored, const std::vector<FunctionId>& functions) {
                    .tid = small_number(stored, "tid"),
                    .name = text(stored, "name"),
                    .timeline = read_spans(stored, "timeline", functions),
-                   .open_stack = read_spans(stored, "open_stack", functions)};
+                   .open_stack = read_spans(stored, "open_stack", functions),
+                   .last_calls = read_last_calls(stored)};
+  if (has(stored, "state")) thread.state = read_state(stored["state"]);
   std::vector<NodeId> nodes = {CallTree::kRoot};
   for (const element node : member<array>(stored, "nodes")) {
-    const auto row = numbers<12, 9>(node);
+    const auto row = numbers<14, 9>(node);
     nodes.push_back(thread.tree.child(look_up(nodes, row[0]), look_up(functions, row[1])));
-    thread.tree[nodes.back()].stats += stats_in(row);
+    CallStats stats = stats_in(row, 9);
+    std::tie(stats.first_call, stats.last_call) = std::tie(row[12], row[13]);
+    thread.tree[nodes.back()].stats += stats;
   }
   for_each(stored, "folded", [&](element calls) {
     const auto row = numbers<14, 11>(calls);
     thread.pathless.push_back(
-        {look_up(functions, row[0]), look_up(functions, row[1]), stats_in(row), row[9], row[10]});
+        {look_up(functions, row[0]), look_up(functions, row[1]), stats_in(row, 11), row[9], row[10]});
   });
   for_each(stored, "marks",
            [&](element mark) { thread.marks.push_back({number(mark, "time_ns"), text(mark, "name")}); });
@@ -188,6 +137,7 @@ TestProfile read_test(element root) {
     profile.threads.push_back(read_thread(thread, functions));
     require(profile.threads.back().process < profile.processes.size(), "a thread has no process");
   }
+  profile.incidents = read_incidents(root, profile.processes.size());
   for_each(root, "modules", [&](element module) {
     ModuleBuild build;
     for_each(module, "built_with", [&](element way) { build.ways.emplace_back(std::string_view(way)); });
@@ -220,6 +170,7 @@ ReportIndex read_index(element root) {
     Test& listed = index.tests.emplace_back(read_verdict(test));
     listed.directory = directory;
     for_each(test, "processes", [&](element process) { listed.processes.push_back(read_process(process)); });
+    listed.incidents = read_incidents(test, listed.processes.size());
   }
   if (root["build"].error() == simdjson::SUCCESS) index.build = read_build(root["build"]);
   return index;

@@ -9,6 +9,7 @@
 #include "read/recording/blocks.h"
 #include "read/recording/caveats.h"
 #include "read/recording/contents.h"
+#include "read/recording/incidents.h"
 #include "read/recording/site_names.h"
 #include "read/recording/threads.h"
 #include "read/recording/time_base.h"
@@ -38,22 +39,31 @@ void set_ending(Process& process, const Contents& contents, bool is_live, const 
   const Header& header = contents.header;
   uint64_t last = std::max(header.start, header.end);
   for (const auto& [offset, lane] : contents.lanes) last = std::max(last, lane.lane.last_activity);
+  for (const recording::TextContents& text : contents.texts) last = std::max(last, text.time);
   const recording::TimeBase time(header);
   process.start = time.moment(header.start);
   process.unix_start_ns = header.origin_unix_ns + time.length(header.start);
   process.end = time.moment(last);
-  if (header.ending == recording::Ending::kExit) {
+  if (header.ending != recording::Ending::kExec) {
+    if (runner.wait_status >= 0 && process.parent_pid == runner.runner_pid)
+      process.set_wait_status(runner.wait_status);
+    else if ((header.end_status & recording::kHasEnded) != 0)
+      process.set_wait_status(static_cast<int>(header.end_status & ~recording::kHasEnded));
+  }
+  // It may still have crashed in what runs after our last destructor.
+  if (header.ending == recording::Ending::kExit && process.signal == 0) {
     process.ending = Process::Ending::kExit;
   } else if (header.ending == recording::Ending::kExec) {
     process.ending = Process::Ending::kExec;
-  } else if (is_live) {
+  } else if (is_live && process.signal == 0) {
     process.ending = Process::Ending::kRunning;
     process.end = std::max(process.end, monotonic_now());
   } else {
     process.ending = Process::Ending::kAbrupt;
     for (const auto& [offset, lane] : contents.lanes)
       process.end = std::max(process.end, lane.lane.sighting.at_ns);
-    process.end = time_of_death(process, runner);
+    // One that took a fault has said when.
+    if (!is_crash_signal(process.signal)) process.end = time_of_death(process, runner);
   }
 }
 
@@ -119,6 +129,7 @@ Profile read_recording(const std::filesystem::path& path, Symbolizer& symbolizer
   const recording::SiteNames names = recording::name_sites(contents, symbolizer, profile);
   recording::add_threads(contents, names, recording::CallLines(contents, names, profile, symbolizer),
                          profile);
+  recording::add_incidents(contents, names, symbolizer, runner.timed_out || runner.interrupted, profile);
   recording::add_caveats(contents, profile);
   return profile;
 }

@@ -18,6 +18,7 @@ struct RunnerTiming {
   bool timed_out = false;         // Every process that ended abruptly lived to the end.
   bool interrupted = false;       // Likewise.
   uint64_t ended_at = 0;          // CLOCK_MONOTONIC at the test's end, where that was seen; else 0.
+  int wait_status = -1;           // Of the runner's child, if it is known.
 };
 
 bool is_recording(std::string_view bytes);

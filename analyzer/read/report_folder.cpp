@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <set>
+
 #include "analysis/profile_sum.h"
 #include "formats/report.h"
 #include "support/error.h"
@@ -81,6 +83,15 @@ TestProfile ReportFolder::read_test(size_t test) const {
   TestProfile alone = read_profile_json(only_profile_);
   alone.test.case_of.clear();  // Its binary is not part of this input.
   return alone;
+}
+
+std::vector<ReportFolder> open_reports(const fs::path& path) {
+  std::set<fs::path> inside;
+  if (fs::is_directory(path) && !is_report(path))
+    for (const fs::path& entry : fs::directory_iterator(path))
+      if (is_whole_report(entry)) inside.insert(entry);
+  if (inside.empty()) return {ReportFolder(path)};
+  return {inside.begin(), inside.end()};
 }
 
 Profile read_report_profile(const fs::path& path) {

@@ -29,6 +29,9 @@ class ReportFolder {
   ReportIndex index_;
 };
 
+// A report, or each of the reports in a folder, in order of name.
+std::vector<ReportFolder> open_reports(const std::filesystem::path& path);
+
 // Every test's processes and threads in one profile, in nanoseconds. In a large report the later tests'
 // trees are added up in one more thread, and a note says so.
 Profile read_report_profile(const std::filesystem::path& path);

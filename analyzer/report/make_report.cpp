@@ -12,28 +12,46 @@
 namespace xraykit {
 namespace {
 
-// Whether the process that ran the case died in it. A death test's child does not count.
+// Whether the process that ran the case ended in it. A death test's child does not count.
 bool died_in_case(const Profile& one_case, const Profile& binary) {
-  return std::ranges::any_of(one_case.threads, [&](const Thread& thread) {
-    const Process& process = one_case.processes[thread.process];
-    return !thread.open_stack.empty() && process.ending == Process::Ending::kAbrupt &&
-           !has_parent_among(process, binary.processes);
-  });
+  const auto is_its_own = [&](uint32_t process) {
+    return !has_parent_among(one_case.processes[process], binary.processes);
+  };
+  return std::ranges::any_of(one_case.threads,
+                             [&](const Thread& thread) {
+                               return !thread.open_stack.empty() &&
+                                      one_case.processes[thread.process].ending == Process::Ending::kAbrupt &&
+                                      is_its_own(thread.process);
+                             }) ||
+         std::ranges::any_of(one_case.incidents, [&](const Incident& incident) {
+           return incident.kind == Incident::Kind::kExit && is_its_own(incident.process);
+         });
 }
 
-// The runner judged only the binary: a pass speaks for every case, and a failure for the one that it died in.
-Test case_test(const Test& binary, const Profile& rest, TestCase& one_case, FolderNames& folders) {
+// Where its framework gave none, the binary's pass speaks for every case, and its failure for the one that it
+// died in.
+TestStatus case_status(TestStatus binary, const CaseVerdicts& verdicts, bool died) {
+  if (verdicts.failed != 0 || (died && binary != TestStatus::kPassed && binary != TestStatus::kSkipped))
+    return TestStatus::kFailed;
+  if (verdicts.passed + verdicts.skipped != 0)
+    return verdicts.passed != 0 ? TestStatus::kPassed : TestStatus::kSkipped;
+  return binary == TestStatus::kPassed ? binary : TestStatus::kUnknown;
+}
+
+Test case_test(const Test& binary, Profile& rest, TestCase& one_case, FolderNames& folders) {
   const bool died = died_in_case(one_case.profile, rest);
-  const bool implied = binary.status == TestStatus::kPassed || (binary.status == TestStatus::kFailed && died);
+  const CaseVerdicts verdicts = rest.verdicts[one_case.name];
+  const TestStatus status = case_status(binary.status, verdicts, died);
   if (rest.notes.counts_are_lower_bounds())
     one_case.profile.notes.add(
         {"case_incomplete", "calls are missing from the recording of the case's binary", 0, true});
   return {.name = binary.name + "/" + one_case.name,
           .case_of = binary.name,
           .round = binary.round,
-          .status = implied ? binary.status : TestStatus::kUnknown,
+          .status = status,
           .timed_out = binary.timed_out && died,
-          .retried = binary.retried,
+          .retried = binary.retried && status == TestStatus::kFailed,
+          .is_flaky = status == TestStatus::kFailed && verdicts.passed != 0,
           .duration = one_case.duration,
           .directory = binary.directory + FolderNames::kJoiner + folders.claim(one_case.name)};
 }

@@ -51,6 +51,7 @@ void start_at(Profile& profile, uint64_t moment) {
     move(process.start);
     move(process.end);
   }
+  for (Incident& incident : profile.incidents) move(incident.time);
   for (Thread& thread : profile.threads) {
     for (Span& span : thread.timeline) move(span.start);
     for (Span& span : thread.open_stack) move(span.start);
@@ -128,7 +129,7 @@ std::string summarise_report(const fs::path& path, const ViewOptions& view) {
     };
   });
   return summarise(std::move(builder).finish(report.index().notes, report.index().build),
-                   std::move(folded).finish(), view);
+                   std::move(folded).finish(), explain(report, {}, {.most = kMostExplained}), view);
 }
 
 }  // namespace xraykit

@@ -4,6 +4,7 @@
 
 #include "analysis/timeline.h"
 #include "diff/write/writers.h"
+#include "explain/writers.h"
 #include "formats/report.h"
 #include "formats/time_trace.h"
 #include "report/left_out.h"
@@ -146,14 +147,29 @@ ReportResult ReportWriter::finish(Notes notes, std::optional<BuildTime> build) &
   std::vector<FunctionAccount> rows = account_functions(run.profile);
   sort_hottest_first(rows, run.profile.functions);
   write_file(folder_.path() / names::kSummaryJson, [&](Output& out) { write_summary_json(run, rows, out); });
-  const Profile folded = std::move(page_).finish(run);
+  const Explanations failures = explain_failures();
+  const Profile folded = std::move(page_).finish(run, explanations_json(failures));
 
   ReportResult result = compare_with_baseline();
-  result.summary = fmt::format("{}{}Report: {}\n", summarise(run, folded, request_.view), result.summary,
-                               printable((folder_.destination() / names::kPage).native()));
+  result.summary = fmt::format("{}{}Report: {}\n", summarise(run, folded, failures, request_.view),
+                               result.summary, printable((folder_.destination() / names::kPage).native()));
   write_text(folder_.path() / names::kSummaryText, result.summary);
   folder_.publish();
   return result;
+}
+
+Explanations ReportWriter::explain_failures() const {
+  ExplainOptions options = {.most = kMostExplained};
+  const char* allowed = std::getenv("XRAYKIT_REPORT_SOURCES");
+  if (allowed != nullptr && std::string_view(allowed) == "1")
+    options.source_root = request_.project_root.empty() ? "." : request_.project_root;
+  const ReportFolder report(folder_.path());
+  try {
+    if (!request_.baseline.empty()) return explain(report, open_reports(request_.baseline), options);
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the comparison says what is wrong
+                                         // with it.
+  }
+  return explain(report, {}, options);
 }
 
 // A baseline that cannot be used costs no report. It does fail a gate, which would otherwise pass unchecked.

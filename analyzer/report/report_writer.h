@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/account.h"
+#include "explain/explain.h"
 #include "read/profile_json.h"
 #include "report/budget.h"
 #include "report/run_builder.h"
@@ -34,6 +35,7 @@ class ReportWriter {
   void add(const Turns::Ticket& ticket, Test test, Profile profile, size_t tests);
   Notes write_plain_files(const std::filesystem::path& folder, const Profile& profile,
                           std::vector<FunctionAccount> rows, size_t total_rows);
+  Explanations explain_failures() const;
   ReportResult compare_with_baseline() const;
 
   const ReportRequest& request_;

@@ -14,6 +14,7 @@ Run RunBuilder::finish(Notes notes, std::optional<BuildTime> build) && {
   Run run = {.profile = std::move(sum_).finish(), .notes = std::move(notes), .build = std::move(build)};
   run.profile.notes += run.notes;
   for (Test& test : tests_) run.tests.push_back(std::move(test));
+  mark_flaky_tests(run.tests);
   return run;
 }
 

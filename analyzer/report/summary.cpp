@@ -7,9 +7,10 @@
 #include <set>
 
 #include "analysis/account.h"
+#include "explain/writers.h"
 #include "names/readable_name.h"
-#include "report/stack_line.h"
 #include "support/text.h"
+#include "write/test_groups.h"
 
 namespace xraykit {
 namespace {
@@ -17,62 +18,18 @@ namespace {
 constexpr size_t kSlowestTests = 3;
 constexpr size_t kHottestFunctions = 5;
 constexpr size_t kLongestWaits = 4;
-constexpr size_t kMostStops = 10;
-constexpr size_t kStacksPerStop = 3;
 constexpr size_t kMostNotes = 4;
-constexpr size_t kNamesPerLine = 3;
-
-// Tests that have the same thing to say, in order of first appearance.
-class Groups {
- public:
-  struct Group {
-    std::string text;
-    std::vector<const Test*> tests;
-  };
-
-  void add(const std::string& text, const Test& test) {
-    const auto [entry, added] = by_text_.try_emplace(text, groups_.size());
-    if (added) groups_.push_back({text});
-    groups_[entry->second].tests.push_back(&test);
-  }
-
-  // At most `most` groups, then how many tests the others hold.
-  template <typename Describe>
-  std::string lines(size_t most, std::string_view others, Describe describe) const {
-    std::string text;
-    size_t left_out = 0;
-    for (size_t index = 0; index < groups_.size(); ++index) {
-      if (index < most)
-        text += describe(groups_[index]);
-      else
-        left_out += groups_[index].tests.size();
-    }
-    return left_out == 0
-               ? text
-               : fmt::format("{}And {} {}; see the report.\n", text, counted(left_out, "more test"), others);
-  }
-
- private:
-  std::vector<Group> groups_;
-  std::map<std::string, size_t> by_text_;
-};
-
-std::string names_of(const std::vector<const Test*>& tests, const ViewOptions& view) {
-  std::string names;
-  for (size_t index = 0; index < std::min(tests.size(), kNamesPerLine); ++index)
-    names += (index == 0 ? "" : ", ") + display_text(tests[index]->label(), view);
-  return tests.size() <= kNamesPerLine
-             ? names
-             : fmt::format("{} and {} more", names, human_count(tests.size() - kNamesPerLine));
-}
 
 std::string headline(const Run& run) {
   uint64_t duration = 0, calls = 0, cpu = 0, overhead = 0;
-  std::set<std::string_view> tests, cases, failed, retried;  // The rounds of a test count as one.
+  std::set<std::string_view> tests, cases, failed, failed_cases,
+      retried;  // The rounds of a test count as one.
   for (const Test& test : run.tests) {
     (test.case_of.empty() ? tests : cases).insert(test.name);
     if (test.case_of.empty() && test.status == TestStatus::kFailed)
       (test.retried ? retried : failed).insert(test.name);
+    if (!test.case_of.empty() && test.status == TestStatus::kFailed && !test.retried)
+      failed_cases.insert(test.name);
     duration += test.duration;
     calls += test.calls;
     cpu += test.cpu;
@@ -83,6 +40,7 @@ std::string headline(const Run& run) {
   if (!failed.empty()) line += fmt::format(" ({} failed)", human_count(failed.size()));
   if (!retried.empty()) line += fmt::format(" ({} passed on a retry)", human_count(retried.size()));
   if (!cases.empty()) line += " with " + counted(cases.size(), "case");
+  if (!failed_cases.empty()) line += fmt::format(" ({} failed)", human_count(failed_cases.size()));
   if (duration != 0) line += ", " + human_duration(duration);
   line += (run.profile.notes.counts_are_lower_bounds() ? ", at least " : ", ") + counted(calls, "call");
   if (overhead != 0)
@@ -181,59 +139,12 @@ std::string longest_waits(const Run& run, const ViewOptions& view) {
   return table.text();
 }
 
-// Nothing tells which thread crashed or holds the others up, so the first few that differ are all shown.
-std::string open_stacks(const Test& test, const FunctionTable& functions, const ViewOptions& view) {
-  std::vector<std::string> seen;
-  std::string text;
-  for (const OpenStack& stack : test.open_stacks) {
-    const std::string line = stack_line(stack.calls, functions, view);
-    if (std::ranges::find(seen, line) != seen.end()) continue;
-    if (seen.size() == kStacksPerStop) return text + "  and more threads; see the report\n";
-    seen.push_back(line);
-    const std::string& process = test.processes[stack.process].name;
-    std::string place = test.processes.size() > 1 ? process : "";
-    if (!stack.thread_name.empty() && !process.starts_with(stack.thread_name))
-      place += (place.empty() ? "" : "/") + stack.thread_name;
-    text += fmt::format("  {}{}\n", place.empty() ? "" : "[" + display_text(place, view) + "] ", line);
-  }
-  return text;
-}
-
-// Then it may well have been a death test.
-bool only_children_stopped(const Test& test) {
-  return std::ranges::all_of(test.open_stacks, [&](const OpenStack& stack) {
-    return has_parent_among(test.processes[stack.process], test.processes);
-  });
-}
-
-std::string how_it_ended(const Test& test) {
-  if (test.timed_out)
-    return test.overhead == 0 ? "timed out"
-                              : fmt::format("timed out (tracer's share {})", tracer_share(test));
-  const bool running = test.processes[test.open_stacks.front().process].ending == Process::Ending::kRunning;
-  return fmt::format("{}{}", only_children_stopped(test) ? "had a child that " : "",
-                     running ? "is still running" : "stopped");
-}
-
-std::string stops(const Run& run, const ViewOptions& view) {
-  Groups groups;
-  for (const bool children : {false, true})
-    for (const Test& test : run.tests)
-      if (test.stopped_abruptly() && only_children_stopped(test) == children)
-        groups.add(
-            fmt::format("{} in:\n{}", how_it_ended(test), open_stacks(test, run.profile.functions, view)),
-            test);
-  return groups.lines(kMostStops, "stopped abruptly", [&](const Groups::Group& group) {
-    return fmt::format("{} {}", names_of(group.tests, view), group.text);
-  });
-}
-
 std::string untraced_tests(const Run& run, const ViewOptions& view) {
-  Groups groups;
+  TestGroups groups;
   for (const Test& test : run.tests)
     if (!test.has_trace() && test.status != TestStatus::kSkipped)
       groups.add(test.notes.all().empty() ? "cause unknown" : test.notes.all().back().message(), test);
-  return groups.lines(kMostNotes, "left no trace", [&](const Groups::Group& group) {
+  return groups.lines(kMostNotes, "left no trace", [&](const TestGroups::Group& group) {
     return fmt::format("No trace from {}: {}\n", names_of(group.tests, view), group.text);
   });
 }
@@ -273,10 +184,12 @@ std::string build_time(const Run& run, const ViewOptions& view) {
 
 }  // namespace
 
-std::string summarise(const Run& run, const Profile& folded, const ViewOptions& view) {
+std::string summarise(const Run& run, const Profile& folded, const Explanations& failures,
+                      const ViewOptions& view) {
   return headline(run) + slowest_tests(run, view) +
          hottest_functions(view.unfold ? run.profile : folded, view) + longest_waits(run, view) +
-         stops(run, view) + untraced_tests(run, view) + notes(run) + build_time(run, view);
+         explanations_in_brief(failures, view) + untraced_tests(run, view) + notes(run) +
+         build_time(run, view);
 }
 
 }  // namespace xraykit

@@ -69,12 +69,24 @@ std::string Binary::source_name_at(uint64_t address) {
 }
 
 uint32_t Binary::line_at(uint64_t address) {
-  const Symbol& holder = *symbols_->find(address);
-  const std::string own_file = locate(original_of(holder)).file;
+  const std::vector<SourceFrame> frames = frames_at(address);
+  const bool is_in_own_file =
+      !frames.empty() && frames.back().place.file == locate(original_of(*symbols_->find(address))).file;
+  return is_in_own_file ? frames.back().place.line : 0;
+}
+
+std::string_view Binary::symbol_at(uint64_t address) const {
+  const Symbol* holder = symbols_ ? symbols_->find(address) : nullptr;
+  return holder != nullptr ? source_symbol(holder->name) : "";
+}
+
+std::vector<SourceFrame> Binary::frames_at(uint64_t address) {
+  const Symbol* holder = symbols_ ? symbols_->find(address) : nullptr;
+  if (holder == nullptr) return {};
+  if (!lines_) lines_.emplace(*file_);
   // A clone has debug information of its own, and a cold part shares its function's.
-  SourceLocation place = lines_->statement_at(holder.begin, address);
-  if (place.line == 0) place = lines_->statement_at(original_of(holder).begin, address);
-  return place.file == own_file ? place.line : 0;
+  std::vector<SourceFrame> frames = lines_->frames_at(holder->begin, address);
+  return !frames.empty() ? frames : lines_->frames_at(original_of(*holder).begin, address);
 }
 
 ModuleBuild Binary::build() {

@@ -23,6 +23,13 @@ class Binary {
   std::string source_name_at(uint64_t address);
   // The line of that function's own file for the code at `address`, or zero.
   uint32_t line_at(uint64_t address);
+
+  // For any address. Empty if no symbol holds it.
+  std::string_view symbol_at(uint64_t address) const;
+  std::vector<SourceFrame> frames_at(uint64_t address);
+
+  // Null if there is none.
+  const ElfFile* file() const { return file_ ? &*file_ : nullptr; }
   ModuleBuild build();
 
  private:

@@ -122,20 +122,26 @@ SourceLocation LineTable::declaration_at(Dwarf_Die& unit, uint64_t begin) {
   return location_in(unit, file_of(*function, DW_AT_decl_file), line, 0);
 }
 
-SourceLocation LineTable::statement_at(uint64_t begin, uint64_t address) {
+std::vector<SourceFrame> LineTable::frames_at(uint64_t begin, uint64_t address) {
   Dwarf_Die* unit = unit_at(address);
-  Dwarf_Die* function = unit != nullptr ? entry_at(*unit, begin) : nullptr;
+  const Dwarf_Die* function = unit != nullptr ? entry_at(*unit, begin) : nullptr;
   if (function == nullptr) return {};
-  if (std::optional<Dwarf_Die> call = inlined_call_at(*function, address)) {
+  std::vector<SourceFrame> frames(1);
+  for (auto call = inlined_call_at(*function, address); call; call = inlined_call_at(*call, address)) {
     Dwarf_Attribute attribute;
     Dwarf_Word line = 0;
     dwarf_formudata(dwarf_attr(&*call, DW_AT_call_line, &attribute), &line);
-    return location_in(*unit, file_of(*call, DW_AT_call_file), static_cast<int>(line), 0);
+    frames.back().place = location_in(*unit, file_of(*call, DW_AT_call_file), static_cast<int>(line), 0);
+    const char* symbol = dwarf_formstring(dwarf_attr_integrate(&*call, DW_AT_linkage_name, &attribute));
+    const char* name = dwarf_diename(&*call);
+    frames.push_back({symbol != nullptr ? symbol : name != nullptr ? name : "(unnamed)"});
   }
   Dwarf_Line* row = dwarf_getsrc_die(unit, address);
   int line = 0;
   dwarf_lineno(row, &line);
-  return location_in(*unit, dwarf_linesrc(row, nullptr, nullptr), line, 0);
+  frames.back().place = location_in(*unit, dwarf_linesrc(row, nullptr, nullptr), line, 0);
+  std::ranges::reverse(frames);
+  return frames;
 }
 
 std::string LineTable::name_at(uint64_t begin) {

@@ -19,6 +19,12 @@ struct SourceLocation {
   uint32_t column = 0;
 };
 
+// A place in a function that was inlined, or in the one that holds the code.
+struct SourceFrame {
+  std::string inlined;  // Its symbol or its name. Empty for the holder.
+  SourceLocation place;
+};
+
 // Reads DWARF line tables, each when it is first needed. They stay in the binary under split DWARF, and
 // cost far less to read than the tree of declarations, which is asked only where they cannot tell.
 class LineTable {
@@ -27,9 +33,9 @@ class LineTable {
 
   // Where the function that starts at `begin` is defined, whatever is inlined at its start.
   SourceLocation function_at(uint64_t begin);
-  // The line of that function which the code at `address` belongs to. For inlined code, that is where the
-  // function calls it.
-  SourceLocation statement_at(uint64_t begin, uint64_t address);
+  // Where the code at `address` belongs, innermost first: in each function that was inlined there, and last
+  // in that function itself. Empty if it is not known.
+  std::vector<SourceFrame> frames_at(uint64_t begin, uint64_t address);
   // That function as its source names it, or nothing.
   std::string name_at(uint64_t begin);
   std::vector<CompileUnit> units() const;

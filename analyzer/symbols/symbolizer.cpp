@@ -12,6 +12,7 @@
 #include "support/mapped_file.h"
 #include "support/project_paths.h"
 #include "symbols/binary.h"
+#include "symbols/elf_lookups.h"
 
 namespace xraykit {
 namespace {
@@ -29,7 +30,7 @@ struct Symbolizer::Modules {
     Notes notes;
     std::optional<ModuleBuild> build;
     std::unordered_map<uint64_t, FunctionRef> by_address;
-    std::map<std::pair<uint64_t, std::string>, uint32_t> lines;  // By address and symbol.
+    std::map<std::tuple<uint64_t, std::string, uint32_t>, uint32_t> lines;  // By address and function.
   };
 
   explicit Modules(const std::filesystem::path& project_root) : paths(project_root) {}
@@ -108,13 +109,53 @@ std::vector<FunctionRef> Symbolizer::resolve(const ModuleId& id, std::span<const
 uint32_t Symbolizer::line_in(const ModuleId& id, const Function& function, uint64_t address) {
   Modules::Module& module = modules_->find(id);
   const std::lock_guard lock(module.mutex);
-  const auto [known, added] = module.lines.try_emplace({address, function.symbol}, 0);
+  const auto [known, added] = module.lines.try_emplace({address, function.symbol, function.line}, 0);
   if (!added) return known->second;
   const std::shared_ptr<Binary> binary = modules_->open(id, module);
   if (const std::optional<Function> holder = binary->describe(address);
       holder && holder->symbol == function.symbol && holder->line == function.line)
     known->second = binary->line_at(address);
   return known->second;
+}
+
+Stack Symbolizer::frames_at(const ModuleId& id, uint64_t address, bool with_lines) {
+  Modules::Module& module = modules_->find(id);
+  const std::lock_guard lock(module.mutex);
+  const std::shared_ptr<Binary> binary = modules_->open(id, module);
+  const std::string_view symbol = binary->symbol_at(address);
+  const std::string holder = symbol.empty()
+                                 ? fmt::format("{}{}{:x}", id.path.filename().native(), kOffsetMark, address)
+                                 : demangle(symbol);
+  Stack frames;
+  for (const auto& [inlined, place] : with_lines ? binary->frames_at(address) : std::vector<SourceFrame>())
+    frames.push_back({.function = inlined.empty() ? holder : demangle(inlined),
+                      .file = shorten(place.file),
+                      .line = place.line,
+                      .is_inlined = !inlined.empty()});
+  if (frames.empty()) frames.push_back({holder});
+  return frames;
+}
+
+std::string Symbolizer::variable_at(const ModuleId& id, uint64_t address) {
+  Modules::Module& module = modules_->find(id);
+  const std::lock_guard lock(module.mutex);
+  const std::shared_ptr<Binary> binary = modules_->open(id, module);
+  if (binary->file() == nullptr) return "";
+  const auto [symbol, offset] = xraykit::variable_at(*binary->file(), address);
+  return demangle(source_symbol(symbol)) + (offset != 0 ? "+" + std::to_string(offset) : "");
+}
+
+std::string Symbolizer::imported_call_before(const ModuleId& id, uint64_t return_address) {
+  Modules::Module& module = modules_->find(id);
+  const std::lock_guard lock(module.mutex);
+  const std::shared_ptr<Binary> binary = modules_->open(id, module);
+  return binary->file() != nullptr ? demangle(xraykit::imported_call_before(*binary->file(), return_address))
+                                   : "";
+}
+
+std::string Symbolizer::shorten(const std::string& path) {
+  const std::lock_guard lock(modules_->mutex);
+  return modules_->paths.shorten(path);
 }
 
 ModuleBuild Symbolizer::build_of(const ModuleId& id) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/function.h"
+#include "model/incident.h"
 #include "model/module_build.h"
 #include "model/notes.h"
 
@@ -38,6 +39,17 @@ class Symbolizer {
   // The line of `function` that the code at `address` belongs to. Zero if it is not known, or is another
   // function's.
   uint32_t line_in(const ModuleId& module, const Function& function, uint64_t address);
+  // The frames of the code at `address`: one, and another for each function that was inlined there. Lines are
+  // looked up only on request, as a system library's take long to read.
+  Stack frames_at(const ModuleId& module, uint64_t address, bool with_lines);
+
+  // As in elf_lookups.h, but demangled: "accounts+40", "memcpy". Empty if there is none.
+  std::string variable_at(const ModuleId& module, uint64_t address);
+  std::string imported_call_before(const ModuleId& module, uint64_t return_address);
+
+  // As functions' files are spelt.
+  std::string shorten(const std::string& path);
+
   ModuleBuild build_of(const ModuleId& module);
 
  private:

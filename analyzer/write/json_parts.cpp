@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "write/incident_json.h"
+
 namespace xraykit {
 namespace {
 
@@ -30,6 +32,9 @@ Json process_value(const Process& process) {
                 {"unix_start_ns", process.unix_start_ns},
                 {"instrumentation", process.instrumentation}};
   if (!process.arguments.empty()) value["arguments"] = process.arguments;
+  if (process.signal != 0) value["signal"] = signal_name(process.signal);
+  if (process.exit_code) value["exit_code"] = *process.exit_code;
+  if (process.killed_by != 0) value["killed_by"] = process.killed_by;
   return value;
 }
 
@@ -41,6 +46,7 @@ Json verdict_value(const Test& test) {
   if (!test.case_of.empty()) value["case_of"] = test.case_of;
   if (test.round != 0) value["round"] = test.round;
   if (test.is_fixture) value["fixture"] = true;
+  if (test.is_flaky) value["flaky"] = true;
   if (test.retried) value["retried"] = true;
   if (test.duration_step != 0) value["duration_step_ns"] = test.duration_step;
   return value;
@@ -53,6 +59,7 @@ Json open_stack_value(const OpenStack& stack, const Test& test, const FunctionTa
           {"tid", stack.tid},
           {"thread", stack.thread_name},
           {"depth", stack.calls.size()},
+          {"state", Json::parse(state_json(stack.state).text)},
           {"calls", array_of(calls, [&](const Span& call) { return functions[call.function].name; })},
           {"call_lines", array_of(calls, [](const Span& call) { return call.call_line; })}};
 }
@@ -96,6 +103,8 @@ JsonText test_json(const Test& test, const FunctionTable& run_functions) {
   value["processes"] = array_of(test.processes, process_value);
   value["open_stacks"] = array_of(
       test.open_stacks, [&](const OpenStack& stack) { return open_stack_value(stack, test, run_functions); });
+  if (!test.incidents.empty())
+    value["incidents"] = Json::parse(incidents_json(test.incidents, test.processes).text);
   value["notes"] = array_of(test.notes.all(), note_value);
   return dump(value);
 }

@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "analysis/open_stack.h"
 #include "support/text.h"
+#include "write/stack_text.h"
 #include "write/stacks.h"
 
 namespace xraykit {
@@ -49,10 +51,9 @@ void write_stack(const Profile& profile, const Thread& thread, NameStyle names, 
     out.print("    #{:<4} {:>9}  {}", level,
               human_duration(to_nanoseconds(at(level).duration, profile.ticks_per_second)),
               printed_name(function, names));
-    const uint32_t line = at(level).call_line;
     if (!function.file.empty())
-      out.print("  at {}:{}", printable(function.file), line != 0 ? line : function.line);
-    if (line == 0 && function.line != 0) out.write(" (its first line)");
+      out.print("  at {}",
+                frame_place(stack_of({&at(level), 1}, profile.functions).front(), {.full_names = true}));
     if (length > 1) out.print("  ({} times)", human_count(length));
     out.write("\n");
   }
@@ -70,8 +71,9 @@ bool write_open_stacks(const Profile& profile, NameStyle names, Output& out) {
   for (size_t index = 0; index < threads.size(); ++index) {
     if (index == 0 || threads[index]->process != threads[index - 1]->process) {
       const Process& process = profile.processes.at(threads[index]->process);
-      out.print("\nProcess {}{} {}\n", process.pid, in_parentheses(process.name),
-                ending_text(process.ending));
+      out.print("\nProcess {}{} {}{}\n", process.pid, in_parentheses(process.name),
+                ending_text(process.ending),
+                process.signal != 0 ? ", by " + signal_name(process.signal) : "");
     }
     write_stack(profile, *threads[index], names, out);
   }

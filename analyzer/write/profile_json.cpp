@@ -4,6 +4,7 @@
 
 #include "formats/histogram.h"
 #include "formats/report.h"
+#include "write/incident_json.h"
 #include "write/json_parts.h"
 
 namespace xraykit {
@@ -38,7 +39,8 @@ void write_calls(const Thread& thread, JsonWriter& json) {
     const auto& [parent, function, stats] = thread.tree[id];
     json.break_line();
     json.numbers({parent, function, stats.count, stats.timed, stats.unfinished, stats.total, stats.overhead,
-                  stored_min(stats), stats.max, stats.off_cpu, stats.wait, stats.guessed});
+                  stored_min(stats), stats.max, stats.off_cpu, stats.wait, stats.guessed, stats.first_call,
+                  stats.last_call});
   }
   json.end_array();
   json.key("folded").array(thread.pathless, [&](const PathlessCalls& calls) {
@@ -60,6 +62,8 @@ void write_thread(const Thread& thread, JsonWriter& json) {
   json.key("open_stack").array(thread.open_stack, [&](const Span& span) {
     json.numbers({span.start, span.duration, span.function, span.depth, span.call_line});
   });
+  if (!thread.open_stack.empty())
+    json.members("state", state_json(thread.state), "last_calls", last_calls_json(thread.last_calls));
   json.key("marks").array(thread.marks,
                           [&](const Mark& mark) { json.object("time_ns", mark.time, "name", mark.name); });
   json.end_object();
@@ -76,7 +80,8 @@ void write_profile_json(const Test& test, const Profile& profile, Output& out) {
   json.key("functions").begin_array();
   for (FunctionId id = 0; id < profile.functions.size(); ++id) write_function(profile, id, json);
   json.end_array();
-  json.members("modules", modules_json(profile.modules));
+  json.members("incidents", incidents_json(profile.incidents, profile.processes), "modules",
+               modules_json(profile.modules));
   if (profile.measures_cpu)
     json.key("holdups").array(profile.holdups, [&](const Holdup& holdup) {
       json.object("function", holdup.function, "kind", wait_name(holdup.kind), "wait_ns", holdup.duration);

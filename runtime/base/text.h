@@ -86,6 +86,10 @@ constexpr bool same(std::string_view a, std::string_view b) {
     if (a[i] != b[i]) return false;
   return true;
 }
+constexpr bool starts_with(std::string_view text, std::string_view start) {
+  return same(first(text, start.size()), start);
+}
+
 constexpr std::string_view after_last(std::string_view text, char c) {
   size_t start = text.size();
   while (start > 0 && text[start - 1] != c) --start;

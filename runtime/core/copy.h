@@ -10,7 +10,7 @@
 #include "runtime/base/startup.h"
 
 // Copies built from different sources must not find each other. Raise it when anything they share changes.
-#define XRAYKIT_COPY_VERSION 3
+#define XRAYKIT_COPY_VERSION 4
 
 namespace xraykit::runtime {
 

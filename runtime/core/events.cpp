@@ -99,6 +99,7 @@ void on_import(Import import, WaitKind wait, uintptr_t slot, const uint64_t* arg
       note_ending(Ending::kExec);
       break;
     case Import::kUnwind:
+    case Import::kThrow:
       if (const Gate gate(slot); gate.thread() != nullptr) expect_unwind(*gate.thread());
       break;
     case Import::kBeginCatch:
@@ -107,7 +108,10 @@ void on_import(Import import, WaitKind wait, uintptr_t slot, const uint64_t* arg
         unwind_below(*gate.thread(), slot);
       }
       break;
+    case Import::kKill:
+      break;
     case Import::kAbort:
+    case Import::kRaise:
       // The last chance to note the time and the thread's name.
       if (const Gate gate(slot); gate.thread() != nullptr) {
         gate.thread()->sink->may_block(*gate.thread(), WaitKind::kNone);
@@ -119,6 +123,10 @@ void on_import(Import import, WaitKind wait, uintptr_t slot, const uint64_t* arg
       if (g_modules.patch_new) const Gate opens_recording(slot);
       break;
     case Import::kBlocking:
+    case Import::kLockMutex:
+    case Import::kLockShared:
+    case Import::kJoinHandle:
+    case Import::kJoinObject:
       // Passing the gate would make a log even for a program that has no calls to put in it.
       if (g_process.sink == nullptr || !g_process.sink->wants_waits()) break;
       if (const Gate gate(slot); gate.thread() != nullptr) {

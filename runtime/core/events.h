@@ -27,9 +27,17 @@ enum class Import : uint32_t {
   kSpawn,
   kUnwind,
   kBeginCatch,
+  kThrow,
   kAbort,
+  kRaise,
+  kKill,
   kRestrict,
-  kBlocking
+  kBlocking,
+  // Blocking functions whose first argument tells which thread they wait for.
+  kLockMutex,
+  kLockShared,
+  kJoinHandle,
+  kJoinObject
 };
 using formats::recording::WaitKind;
 

@@ -2,6 +2,7 @@
 
 #include "runtime/core/call_stack.h"
 #include "runtime/core/fork.h"
+#include "runtime/core/spare_stack.h"
 
 namespace xraykit::runtime {
 namespace {
@@ -45,6 +46,7 @@ void follow_process(Thread& thread, uint32_t epoch) {
   if (g_process.exec_announced && thread.handle == g_process.exec_caller && process_id() == g_process.pid)
     note_ending(formats::recording::Ending::kNone);
   if (thread.sink == nullptr || thread.generation != g_process.generation) join_sink(thread);
+  fit_spare_stack(thread);
   thread.paused = g_process.paused;
   thread.tick_word = g_ticks.word;
   thread.may_go_fast =

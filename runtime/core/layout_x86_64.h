@@ -36,6 +36,10 @@ XRAYKIT_CONSTANT(THREAD_ENTRIES, 72, offsetof(Thread, paths) + offsetof(Paths, e
 XRAYKIT_CONSTANT(THREAD_MASK, 80, offsetof(Thread, paths) + offsetof(Paths, mask));
 XRAYKIT_CONSTANT(THREAD_START_CLOCK, 96, offsetof(Thread, start_clock));
 XRAYKIT_CONSTANT(THREAD_STOP_CLOCK, 104, offsetof(Thread, stop_clock));
+XRAYKIT_CONSTANT(THREAD_RECENT, 112, offsetof(Thread, recent));
+XRAYKIT_CONSTANT(RECENT_CALLS, 0, offsetof(formats::recording::RecentCalls, counted_calls));
+XRAYKIT_CONSTANT(RECENT_RING, 16, offsetof(formats::recording::RecentCalls, counted));
+XRAYKIT_CONSTANT(RECENT_MASK, 511, formats::recording::RecentCalls::kCounted - 1);
 XRAYKIT_CONSTANT(MIX_FACTOR, 0x9e3779b97f4a7c15, kMixFactor);
 XRAYKIT_CONSTANT(ENTRY_SHIFT, 4, __builtin_ctz(sizeof(Paths::Entry)));
 XRAYKIT_CONSTANT(ENTRY_KEY, 0, offsetof(Paths::Entry, key));

@@ -15,24 +15,6 @@
 namespace xraykit::runtime {
 namespace {
 
-void find_path(const dl_phdr_info& info, Path& path) {
-  if (!is_executable(info)) {
-    set_absolute(path, info.dlpi_name);
-    return;
-  }
-  // With no interpreter the program is static, or was started as `ld.so PROGRAM`, which /proc would name.
-  if (auxiliary_value(AT_BASE) != 0)
-    path.adopt(sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", path.data(), PATH_MAX));
-  if (path.empty()) set_absolute(path, reinterpret_cast<const char*>(auxiliary_value(AT_EXECFN)));
-}
-
-void find_build_id(const dl_phdr_info& info, Text<256>& hex) {
-  for_each_note(info, [&](uint32_t type, std::string_view name, std::string_view bytes) {
-    if (type != NT_GNU_BUILD_ID || !same(name, "GNU")) return;
-    for (const char byte : bytes) hex << Hex{static_cast<unsigned char>(byte), 2};
-  });
-}
-
 void widen(Range& range, Range part) {
   range = range.end == 0 ? part : Range{std::min(range.begin, part.begin), std::max(range.end, part.end)};
 }
@@ -72,7 +54,7 @@ void apply_name_filter(Module& module) {
 Module* find_or_add(const dl_phdr_info& info) {
   static Path path;
   Text<256> build_id;
-  find_path(info, path.clear());
+  find_module_path(info, path.clear());
   find_build_id(info, build_id);
   for (uint32_t number = 1; number < g_modules.count && !build_id.empty(); ++number) {
     Module* known = g_modules.all[number];
@@ -128,6 +110,24 @@ void register_module(const dl_phdr_info& info, Copy& copy, const Services& owner
 }  // namespace
 
 constinit Modules g_modules = {};
+
+void find_module_path(const dl_phdr_info& info, Path& path) {
+  if (!is_executable(info)) {
+    set_absolute(path, info.dlpi_name);
+    return;
+  }
+  // With no interpreter the program is static, or was started as `ld.so PROGRAM`, which /proc would name.
+  if (auxiliary_value(AT_BASE) != 0)
+    path.adopt(sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", path.data(), PATH_MAX));
+  if (path.empty()) set_absolute(path, reinterpret_cast<const char*>(auxiliary_value(AT_EXECFN)));
+}
+
+void find_build_id(const dl_phdr_info& info, Text<256>& hex) {
+  for_each_note(info, [&](uint32_t type, std::string_view name, std::string_view bytes) {
+    if (type != NT_GNU_BUILD_ID || !same(name, "GNU")) return;
+    for (const char byte : bytes) hex << Hex{static_cast<unsigned char>(byte), 2};
+  });
+}
 
 bool Module::excludes(uintptr_t address) const {
   size_t low = 0;

@@ -1,6 +1,7 @@
 // The instrumented executable and libraries that this process has loaded, now or earlier.
 #pragma once
 
+#include "runtime/base/text.h"
 #include "runtime/core/copy.h"
 #include "runtime/core/thread.h"
 
@@ -45,6 +46,9 @@ extern Modules g_modules;
 // Registers every copy in the caller's namespace that is not yet, and turns its hooks on.
 void register_modules(const Copy& caller, const Services& owner);
 void unregister_module(Copy& copy);
+
+void find_module_path(const dl_phdr_info& info, Path& path);
+void find_build_id(const dl_phdr_info& info, Text<256>& hex);
 
 Module* module_at(uintptr_t address);
 bool any_module_is_loaded();

@@ -12,7 +12,7 @@ namespace {
 bool goes_on_recording(const char* const* variables) {
   constexpr std::string_view kPrefix = "XRAYKIT_DIR=";
   for (; variables != nullptr && *variables != nullptr; ++variables) {
-    if (!same(first(*variables, kPrefix.size()), kPrefix)) continue;
+    if (!starts_with(*variables, kPrefix)) continue;
     const char* folder = *variables + kPrefix.size();
     struct stat theirs = {}, ours = {};
     return *folder == '/' || (sys(SYS_newfstatat, AT_FDCWD, folder, &theirs, 0) == 0 &&
@@ -27,9 +27,9 @@ bool is_instrumented(const char* path) {
   constexpr std::string_view kName("xraykit\0", 8);
   char buffer[1536];
   const std::string_view start = File(path, O_RDONLY | O_NONBLOCK).read(buffer, sizeof buffer);
-  if (!same(first(start, 4), "\177ELF")) return false;
+  if (!starts_with(start, "\177ELF")) return false;
   for (size_t at = 0; at < start.size(); at += 4)
-    if (same(first(after(start, at), kName.size()), kName)) return true;
+    if (starts_with(after(start, at), kName)) return true;
   return false;
 }
 

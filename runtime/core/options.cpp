@@ -17,13 +17,16 @@ constexpr std::string_view kHelp =
   timeline=N          calls kept on a process's timeline (default 131072)
   max_log_size=SIZE   limit of one XRay log (default 4G)
   arguments=1         record the program's arguments
+  messages=1          record the messages of failed assertions
+  signals=0           install no handler for fatal signals, and so miss the line of a crash
   clock=cpu|system    read the CPU's counter where it is steady (default), or CLOCK_MONOTONIC
   help=1              print this
 Recording starts with XRAYKIT_DIR=DIR, XRAYKIT_TIME_TRACE_FILE=FILE or XRAY_OPTIONS=xray_mode=MODE.
 )";
 
-constexpr std::string_view kKeys[] = {"timing",       "include",   "exclude", "max_size",    "timeline",
-                                      "max_log_size", "arguments", "clock",   "timed_calls", "help"};
+constexpr std::string_view kKeys[] = {"timing",      "include",      "exclude",   "max_size",
+                                      "timeline",    "max_log_size", "arguments", "clock",
+                                      "timed_calls", "messages",     "signals",   "help"};
 
 void read_choice(const OptionWord& word, bool& setting, std::string_view no, std::string_view yes) {
   Text<32> expected;
@@ -64,6 +67,10 @@ void apply(Options& options, const OptionWord& word) {
     word.read(options.timed_calls, 1, uint64_t{1} << 30);
   else if (word.is("arguments"))
     word.read(options.record_arguments);
+  else if (word.is("messages"))
+    word.read(options.record_messages);
+  else if (word.is("signals"))
+    word.read(options.watch_signals);
   else if (word.is("help"))
     word.read(help);
   else
@@ -87,7 +94,7 @@ uint64_t read_granularity() {
 constinit Options g_options = {};
 
 void Options::read_environment() {
-  use_counter = true;
+  use_counter = watch_signals = true;
   max_size = uint64_t{128} << 20;
   max_log_size = uint64_t{4} << 30;
   timeline_spans = 1 << 17;

@@ -16,7 +16,8 @@ struct Options {
   std::string_view analyzer, search_path, watcher;
   bool time_all;
   bool use_counter;
-  bool record_arguments;
+  bool record_arguments, record_messages;
+  bool watch_signals;
   uint64_t max_size;
   uint64_t max_log_size;
   uint64_t timeline_spans;

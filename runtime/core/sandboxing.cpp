@@ -41,6 +41,7 @@ void enter_sandbox(const sock_fprog& filter, bool keeps_counter, uintptr_t slot)
   }
   const Locked locked;
   if (g_process.sink != nullptr) g_process.sink->expect_sandbox();
+  if (g_process.before_sandbox != nullptr) g_process.before_sandbox();
   set_memory_aside();
   g_clock.expect_sandbox(keeps_counter);
   leave_for_exec(filter);

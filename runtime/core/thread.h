@@ -23,6 +23,14 @@ struct KnownPath {
   uint32_t distance = 1;
 };
 
+struct LastThrow {
+  static constexpr uint32_t kMostFrames = 32;
+  const void* type;
+  uint32_t in_case, test_case;  // How many there have been in the test case of this number.
+  uint32_t depth;
+  uintptr_t frames[kMostFrames];
+};
+
 struct alignas(64) Thread {
   static constexpr uintptr_t kGateOpen = 1;
   static constexpr uint64_t kNoFastPath = UINT64_MAX;
@@ -42,6 +50,7 @@ struct alignas(64) Thread {
   // For a top frame that the hooks have pushed, or are about to pop.
   void (*start_clock)(Thread&);
   void (*stop_clock)(Thread&);
+  formats::recording::RecentCalls* recent;
 
   Frame* frames;
   Sink* sink;  // Null while there is none, or it had no room for this thread.
@@ -52,6 +61,9 @@ struct alignas(64) Thread {
   uint32_t tid;
   uintptr_t handle;  // Its pthread_t.
   Range stack, signal_stack;
+  void* spare_stack;  // See spare_stack.h.
+  bool uses_spare_stack;
+  LastThrow last_throw;
   Table<ParkedFrame> parked;
   uint32_t doubted_entries;  // After a throw or jump: for how many more calls every frame is checked.
 

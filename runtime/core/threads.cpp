@@ -115,6 +115,8 @@ void take_identity(Thread& thread, uint32_t tid, Range stack) {
   thread.handle = g_libc.self();
   thread.stack = stack;
   thread.signal_stack = {};
+  thread.uses_spare_stack = false;
+  thread.last_throw.type = nullptr;
   thread.ended = false;
   thread.next_ended = nullptr;
   thread.sink = nullptr;
@@ -204,6 +206,13 @@ Thread* add_shadow_thread(const Thread& model) {
   const Locked locked;
   Thread* thread = allocate_thread();
   if (thread != nullptr) take_identity(*thread, model.tid, model.stack);
+  return thread;
+}
+
+// It takes no lock, as it runs whenever a lock of the program's is contended. A Thread is never freed.
+Thread* thread_with_id(uint32_t tid) {
+  Thread* thread = g_registry->by_tid[tid % kBuckets];
+  while (thread != nullptr && thread->tid != tid) thread = thread->next_in_bucket;
   return thread;
 }
 

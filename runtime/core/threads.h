@@ -38,6 +38,7 @@ Thread* find_or_add_thread();
 Thread* add_shadow_thread(const Thread& model);
 
 Thread* first_thread();
+Thread* thread_with_id(uint32_t tid);
 size_t thread_count();  // Of those that have run instrumented code, now or earlier.
 
 void name_thread(uintptr_t handle, std::string_view name);

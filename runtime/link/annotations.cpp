@@ -24,6 +24,22 @@ void xraykit_runtime_end_case() {
   if (const Services* owner = xraykit_copy.owner) owner->end_test_case(XRAYKIT_POSITION);
 }
 
+void xraykit_runtime_fail_case(const char* file, int line, const char* message) {
+  if (const Services* owner = xraykit_copy.owner)
+    owner->note_failed_assertion(file, line, message, XRAYKIT_POSITION);
+}
+
+void xraykit_runtime_judge_case(int verdict) {
+  constexpr const char* kByNumber[] = {"passed", "failed", "skipped"};
+  if (const Services* owner = xraykit_copy.owner; owner != nullptr && verdict >= 0 && verdict <= 2)
+    owner->note_verdict(kByNumber[verdict], XRAYKIT_POSITION);
+}
+
+int xraykit_runtime_claim_listener(const void* framework, int is_automatic) {
+  const Services* owner = xraykit_copy.owner;
+  return owner != nullptr && owner->claim_listener(framework, is_automatic != 0);
+}
+
 void xraykit_runtime_mark(const char* name) {
   if (const Services* owner = xraykit_copy.owner) owner->add_mark(name, XRAYKIT_POSITION);
 }

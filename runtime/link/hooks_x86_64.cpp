@@ -15,7 +15,7 @@ namespace xraykit::runtime {
 
 XRAYKIT_CONSTANT(SERVICE_HOOK, 0, offsetof(Services, hook));
 XRAYKIT_CONSTANT(SERVICE_EVENT, 8, offsetof(Services, event));
-XRAYKIT_CONSTANT(NODE_CONTEXT, 96, offsetof(Node, context));
+XRAYKIT_CONSTANT(NODE_CONTEXT, 112, offsetof(Node, context));
 
 // In these macros, `slot` is how far above the stack pointer the traced function's return address lies: 8
 // after a call from that function, 0 after a jump. Scratch registers are saved in the red zone.

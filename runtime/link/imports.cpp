@@ -18,11 +18,12 @@ struct Watched {
 constexpr Watched blocking(std::string_view name, WaitKind wait) { return {name, Import::kBlocking, wait}; }
 
 constexpr Watched kWatched[] = {
-    blocking("pthread_mutex_lock", WaitKind::kLock),
-    blocking("pthread_rwlock_rdlock", WaitKind::kLock),
-    blocking("pthread_rwlock_wrlock", WaitKind::kLock),
+    {"pthread_mutex_lock", Import::kLockMutex, WaitKind::kLock},
+    {"pthread_rwlock_rdlock", Import::kLockShared, WaitKind::kLock},
+    {"pthread_rwlock_wrlock", Import::kLockShared, WaitKind::kLock},
     {"prctl", Import::kPrctl},
     {"syscall", Import::kSyscall},
+    {"__cxa_throw", Import::kThrow},
     {"pthread_setname_np", Import::kSetThreadName},
     {"_exit", Import::kExit},
     {"_Exit", Import::kExit},
@@ -40,11 +41,11 @@ constexpr Watched kWatched[] = {
     {"_longjmp", Import::kUnwind},
     {"siglongjmp", Import::kUnwind},
     {"__longjmp_chk", Import::kUnwind},
-    {"__cxa_throw", Import::kUnwind},
     {"__cxa_begin_catch", Import::kBeginCatch},
     {"abort", Import::kAbort},
     {"__assert_fail", Import::kAbort},
-    {"raise", Import::kAbort},
+    {"raise", Import::kRaise},
+    {"kill", Import::kKill},
     {"setuid", Import::kRestrict},
     {"seteuid", Import::kRestrict},
     {"setreuid", Import::kRestrict},
@@ -79,10 +80,10 @@ constexpr Watched kWatched[] = {
              "untilEPjjbNSt6chrono8durationIlSt5ratioILl1ELl1EEEENS2_IlS3_ILl1ELl1000000000EEEE",
              WaitKind::kCondition),
     blocking("_ZNSt3__118condition_variable4waitERNS_11unique_lockINS_5mutexEEE", WaitKind::kCondition),
-    blocking("pthread_join", WaitKind::kJoin),
-    blocking("thrd_join", WaitKind::kJoin),
-    blocking("_ZNSt6thread4joinEv", WaitKind::kJoin),
-    blocking("_ZNSt3__16thread4joinEv", WaitKind::kJoin),
+    {"pthread_join", Import::kJoinHandle, WaitKind::kJoin},
+    {"thrd_join", Import::kJoinHandle, WaitKind::kJoin},
+    {"_ZNSt6thread4joinEv", Import::kJoinObject, WaitKind::kJoin},
+    {"_ZNSt3__16thread4joinEv", Import::kJoinObject, WaitKind::kJoin},
     blocking("wait", WaitKind::kChild),
     blocking("waitpid", WaitKind::kChild),
     blocking("waitid", WaitKind::kChild),
@@ -118,7 +119,7 @@ constexpr Watched kWatched[] = {
 };
 constexpr size_t kStubs = sizeof kWatched / sizeof *kWatched, kStubSize = 32;
 constexpr size_t kLocks = 3;  // The first of them.
-constexpr size_t kFirstForSandbox = kLocks, kForSandbox = 2;
+constexpr size_t kFirstForSandbox = kLocks, kForSandbox = 2, kThrow = kFirstForSandbox + kForSandbox;
 
 #define XRAYKIT_MOST_STUBS "104"
 static_assert(kStubs <= 104 && kLocks == 3);
@@ -249,11 +250,15 @@ void* definition_of(std::string_view name, const dl_phdr_info& importer) {
   return is_from_dlopen && definitions > 1 ? nullptr : first_found;
 }
 
-bool is_system_library(const dl_phdr_info& module) {
+bool is_named(const dl_phdr_info& module, std::initializer_list<const char*> starts) {
   const std::string_view name = after_last(is_executable(module) ? "" : module.dlpi_name, '/');
-  for (const char* start : {"ld-linux", "libc.so", "libm.so", "libstdc++.", "libc++", "libgcc_s."})
-    if (same(first(name, std::string_view(start).size()), start)) return true;
+  for (const char* start : starts)
+    if (starts_with(name, start)) return true;
   return false;
+}
+
+bool is_system_library(const dl_phdr_info& module) {
+  return is_named(module, {"ld-linux", "libc.so", "libm.so", "libstdc++.", "libc++", "libgcc_s."});
 }
 
 bool is_in_system_library(const void* address) {
@@ -282,6 +287,13 @@ void redirect(const dl_phdr_info& module, const Linkage& linkage, uintptr_t slot
   if (read_only) sys(SYS_mprotect, page, page_size(), PROT_READ);
 }
 
+// Mangled names are long, and nearly all differ within two letters.
+bool is_spelt(const char* name, std::string_view letters) {
+  for (const char letter : letters)
+    if (*name++ != letter) return false;
+  return *name == '\0';
+}
+
 // Redirects the slots of one kind that lead to kWatched[first] and the `count` - 1 after it.
 void watch(const dl_phdr_info& module, unsigned kind, size_t first, size_t count) {
   const Linkage linkage = Linkage::of(module);
@@ -292,10 +304,10 @@ void watch(const dl_phdr_info& module, unsigned kind, size_t first, size_t count
   for (size_t i = kind == kJumpSlot ? 0 : linkage.value(DT_RELACOUNT); i < size; ++i) {
     const ElfW(Sym) & symbol = symbols[ELF64_R_SYM(relocations[i].r_info)];
     // With a value, the symbol is the module's own, or its address is this very PLT entry.
-    if (ELF64_R_TYPE(relocations[i].r_info) != kind || symbol.st_value != 0) continue;
-    const std::string_view name = names + symbol.st_name;
+    if (ELF64_R_TYPE(relocations[i].r_info) != kind || (symbol.st_value != 0 && first != kThrow)) continue;
+    const char* const name = names + symbol.st_name;
     for (size_t index = first; index < first + count; ++index)
-      if (same(kWatched[index].name, name))
+      if (is_spelt(name, kWatched[index].name))
         redirect(module, linkage, linkage.bias + relocations[i].r_offset, index);
   }
 }
@@ -322,9 +334,12 @@ void watch_own_imports() {
 
 void watch_plain_modules() {
   for_each_loaded_module(xraykit_copy, [](const dl_phdr_info& module) {
+    // It throws on the program's behalf, as in std::vector::at.
+    if (is_named(module, {"libstdc++.", "libc++."})) watch(module, kJumpSlot, kThrow, 1);
     // System libraries start no sandbox, and searching them would take longer than the rest of start-up.
     if (is_system_library(module) || copy_in(module, xraykit_copy) != nullptr) return;
     for (const unsigned kind : {kJumpSlot, kDataSlot}) watch(module, kind, kFirstForSandbox, kForSandbox);
+    watch(module, kJumpSlot, kThrow, 1);
   });
 }
 

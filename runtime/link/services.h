@@ -20,6 +20,9 @@ struct Services {
   void (*end_span)(uintptr_t position);
   void (*begin_test_case)(const char* name, uintptr_t position);
   void (*end_test_case)(uintptr_t position);
+  bool (*claim_listener)(const void* framework, bool is_automatic);
+  void (*note_failed_assertion)(const char* file, int line, const char* message, uintptr_t position);
+  void (*note_verdict)(const char* verdict, uintptr_t position);
   void (*add_mark)(const char* name, uintptr_t position);
   void (*set_paused)(bool paused);
   const XRayServices* xray;

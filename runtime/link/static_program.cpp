@@ -2,6 +2,8 @@
 // imports to watch.
 #include <elf.h>
 
+#include <cerrno>
+
 #include "runtime/base/libc.h"
 #include "runtime/base/startup.h"
 #include "runtime/link/services.h"
@@ -13,7 +15,11 @@ int __pthread_key_delete(pthread_key_t);
 int __pthread_setspecific(pthread_key_t, const void*);
 void* __pthread_getspecific(pthread_key_t);
 int __register_atfork(void (*)(), void (*)(), void (*)(), void*);
-int __cxa_atexit(void (*)(void*), void*, void*);
+int xraykit_at_exit(void (*)(void*, int), void*,
+                    void*) asm("__cxa_atexit");  // glibc also passes the exit code.
+int __sigaction(int, const struct sigaction*, struct sigaction*);
+int __sigaltstack(const stack_t*, stack_t*);
+extern const unsigned* const __abort_msg;
 long __real_prctl(long, long, long, long, long);
 long __real_syscall(long, long, long, long, long, long, long);
 [[gnu::visibility("hidden")]] extern const ElfW(Ehdr) __ehdr_start;
@@ -55,8 +61,12 @@ void bind_static_libc() {
             .get_specific = __pthread_getspecific,
             .self = own_handle,
             .at_fork = __register_atfork,
-            .at_exit = __cxa_atexit,
-            .visit_modules = visit_program};
+            .at_exit = xraykit_at_exit,
+            .visit_modules = visit_program,
+            .errno_location = __errno_location,
+            .sigaction = {__sigaction},
+            .sigaltstack = __sigaltstack,
+            .abort_message = &__abort_msg};
 }
 
 extern "C" {

@@ -9,6 +9,7 @@
 #include "runtime/recorder/ledger.h"
 #include "runtime/recorder/paths.h"
 #include "runtime/recorder/promotion.h"
+#include "runtime/recorder/recent_calls.h"
 #include "runtime/recorder/sites.h"
 #include "runtime/recorder/timeline.h"
 
@@ -35,6 +36,7 @@ Function* function_of(uint64_t key) {
   // An excluded function's time is its caller's, so it needs no clock.
   const bool is_call = frame.pool == frame.node;
   const uint64_t start = is_call ? book_stretch(thread, caller) : lane_of(thread).lane->last_activity;
+  if (flags == Frame::kTimed) node_at(frame.node).last_call = start;
   frame.state = start << Frame::kFlagBits | (caller.state & kDrawn) | Frame::kPlaced | (is_call ? flags : 0);
 }
 
@@ -47,6 +49,7 @@ void begin_counted_call(Thread& thread, const Call& call, Function* function) {
                           : make_countable(*function) ? Counted::kYes
                                                       : Counted::kLost;
   if (counted == Counted::kLost || function->tier == Tier::kBare) return;
+  if (call.hook != Hook::kResume && !function->is_standard) note_counted_call(thread, function->index);
   thread.top[1].function = function->index;
   push_frame(thread, call, 0, 0, 0);
   if (counted == Counted::kToSample) start_sample(thread);
@@ -173,12 +176,14 @@ void count_only(Thread* thread, uint64_t key) {
 void start_clock(Thread& thread) {
   Frame& frame = *thread.top;
   Node& node = node_at(frame.node);
+  note_timed_call(thread, frame.node);
   if (++node.calls == kCallsOfABusyPath || is_pathless(node) || is_transparent(node)) [[unlikely]]
     return start_clock_in_general(thread, node);
   frame.pool = frame.anchor = frame.node;
   const Frame& caller = (&frame)[-1];
   const uint64_t now = book_short_stretch(thread, caller);
   if (now == 0) return stamp_top(thread, Frame::kTimed);
+  node.last_call = now;
   frame.state = now << Frame::kFlagBits | (caller.state & kDrawn) | Frame::kPlaced | Frame::kTimed;
 }
 

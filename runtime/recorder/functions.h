@@ -22,7 +22,8 @@ struct Function {
   uint32_t tiny_calls;          // Among its latest.
   uint32_t load;                // The Module::load in which it got its tier.
   Tier tier;
-  bool is_settled;  // It can go no further.
+  bool is_standard;  // Known to be the standard library's, so it is left out of the latest calls.
+  bool is_settled;   // It can go no further.
   uint64_t tallied_shared_calls;
 };
 

@@ -130,9 +130,10 @@ void measure_stub_costs() {
   static Thread scratch;
   static Frame frames[3];
   static Counter counter;
+  static formats::recording::RecentCalls recent;
   frames[0].slot = UINTPTR_MAX;
   counter = {};  // So that it never calls for a sample.
-  scratch = {.gate = Thread::kGateOpen, .top = frames, .last = frames + 1};
+  scratch = {.gate = Thread::kGateOpen, .top = frames, .last = frames + 1, .recent = &recent};
   scratch.counters = scratch.bare_counters = &counter;
   Thread*& current =
       *reinterpret_cast<Thread**>(thread_pointer() + static_cast<uintptr_t>(g_thread_key.offset));

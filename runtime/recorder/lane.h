@@ -75,6 +75,7 @@ struct LaneState {
   uint64_t random;
   uint64_t test_case;  // A SpanName's key, or zero.
   uint32_t module_replacements;
+  const int* awaited_holder;  // Where the lock that it waits for names its holder, or null.
 
   uint32_t offset() const { return g_store.offset_of(lane); }
 };

@@ -54,6 +54,7 @@ uint32_t add_node(Thread& thread, const NewNode& wanted) {
   node.context = wanted.context;
   node.flags = wanted.flags;
   node.min = UINT64_MAX;
+  node.first_call = g_clock.now();
   if (g_pathless_allowed && wanted.site != 0 && Site::module(wanted.site) < Modules::kMost)
     node.function = function_at(wanted.site);
   publish(node.site, wanted.site);

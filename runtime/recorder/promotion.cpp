@@ -47,7 +47,9 @@ bool give_bare_stub(Function& function) {
 }
 
 bool give_cheap_stub(Function& function) {
-  if (!install_cheap_stub(module_of(function), key_of_site(function.site), function.index)) return false;
+  const uint64_t key = key_of_site(function.site);
+  function.is_standard = end_of_standard_function(module_of(function), key) != 0;
+  if (!install_cheap_stub(module_of(function), key, function.index, !function.is_standard)) return false;
   publish(function.tier, Tier::kCheap);
   return true;
 }

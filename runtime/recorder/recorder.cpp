@@ -15,6 +15,7 @@
 #include "runtime/recorder/ledger.h"
 #include "runtime/recorder/paths.h"
 #include "runtime/recorder/promotion.h"
+#include "runtime/recorder/recent_calls.h"
 #include "runtime/recorder/sites.h"
 #include "runtime/recorder/test_cases.h"
 #include "runtime/recorder/timeline.h"
@@ -146,6 +147,8 @@ bool Recorder::attach(Thread& thread) {
   if (lane.name[0] != '\0' && lane.tid != thread.tid && has_room_for(Block::Kind::kThreadName))
     g_store.add_text(Block::Kind::kThreadName, lane.tid, lane.name);
   lane.tid = thread.tid;
+  lane.handle = thread.handle;
+  start_recent_calls(thread);
   ++lane.threads;
   lane.shortest_span = std::max(lane.shortest_span, shortest_span_);
   open_ledger(thread);

@@ -16,7 +16,7 @@ Table<uint64_t> g_sizes;  // By the site of the function's start.
 bool g_was_read[Modules::kMost];
 
 bool take_prefix(std::string_view& text, std::string_view prefix) {
-  if (!same(first(text, prefix.size()), prefix)) return false;
+  if (!starts_with(text, prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;
 }

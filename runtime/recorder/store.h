@@ -59,7 +59,7 @@ class Store {
 
  private:
   Header* header_ = nullptr;
-  uint64_t bytes_[static_cast<size_t>(Block::Kind::kCountedFunctions) + 1] = {};
+  uint64_t bytes_[static_cast<size_t>(Block::Kind::kLast) + 1] = {};
 };
 
 // There is one recording at a time.

@@ -82,7 +82,7 @@ asm(R"(
 9:
 .endm
 
-xraykit_stub_templates:
+.macro CHEAP_ENTRY notes_call
   .byte 9f - 1f
 1:
   SAVE_AND_CHECK_TICK
@@ -102,6 +102,14 @@ xraykit_stub_templates:
   or $HOLE_INDEX, %rcx
   mov %rcx, FRAME_FUNCTION(%rax)
   mov %rsp, FRAME_SLOT(%rax)
+  .if \notes_call
+    mov %fs:HOLE_THREAD, %rcx
+    mov THREAD_RECENT(%rcx), %rcx
+    mov RECENT_CALLS(%rcx), %eax
+    and $RECENT_MASK, %eax
+    movl $HOLE_INDEX, RECENT_RING(%rcx, %rax, 4)
+    incq RECENT_CALLS(%rcx)
+  .endif
   mov %fs:HOLE_THREAD, %rcx
   mov THREAD_COUNTERS(%rcx), %rcx
   movabs $ONE_CALL, %rax
@@ -117,6 +125,11 @@ xraykit_stub_templates:
   RESTORE
   CALL_AND_GO_BACK HOLE_HOOK
 9:
+.endm
+
+xraykit_stub_templates:
+  CHEAP_ENTRY 1
+  CHEAP_ENTRY 0
 
   .byte 9f - 1f
 1:

@@ -26,6 +26,7 @@ class WritableCode {
 
 enum class StubKind : uint8_t {
   kCheapEntry,
+  kUnnotedCheapEntry,  // It leaves the call out of the thread's latest ones.
   kBareEntry,
   kCheapExit,
   kCheapExitAndJump,

@@ -8,7 +8,7 @@ namespace xraykit::runtime {
 
 // False if the code could not be changed. Where there are no stubs, the hooks' C++ does their work, and this
 // has nothing to do.
-bool install_cheap_stub(Module& module, uint64_t key, uint32_t index);
+bool install_cheap_stub(Module& module, uint64_t key, uint32_t index, bool notes_calls);
 // For a function that ends at `end`, with or without a cheap stub.
 bool install_bare_stub(Module& module, uint64_t key, uintptr_t end, uint32_t index);
 

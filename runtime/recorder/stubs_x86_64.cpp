@@ -100,15 +100,16 @@ void for_each_exit(Module& module, Range code, Visit visit) {
 
 }  // namespace
 
-bool install_cheap_stub(Module& module, uint64_t key, uint32_t index) {
+bool install_cheap_stub(Module& module, uint64_t key, uint32_t index, bool notes_calls) {
   const uintptr_t entry = key - kBranchSize;
   if (module.copy == nullptr || !module.code.holds(entry)) return false;
   const Trampolines& hooks = *module.copy->trampolines;
   const bool is_sled = target_of(entry) == address_of(hooks.entry);
   if (!is_sled && target_of(entry) != address_of(hooks.fentry)) return false;
   const Exits exits = shared_exits(module);
-  const uintptr_t stub = StubWriter(module).write(
-      {StubKind::kCheapEntry, key, is_sled ? hooks.stub_entry : hooks.stub_fentry, index});
+  const uintptr_t stub =
+      StubWriter(module).write({notes_calls ? StubKind::kCheapEntry : StubKind::kUnnotedCheapEntry, key,
+                                is_sled ? hooks.stub_entry : hooks.stub_fentry, index});
   if (stub == 0) return false;
   const Range code = {key, is_sled ? std::clamp(end_of_last_sled(module, key), key, module.code.end)
                                    : next_entry_hook(module, key)};

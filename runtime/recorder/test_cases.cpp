@@ -8,6 +8,7 @@
 #include "runtime/recorder/counters.h"
 #include "runtime/recorder/ledger.h"
 #include "runtime/recorder/paths.h"
+#include "runtime/recorder/recent_calls.h"
 #include "runtime/recorder/sites.h"
 
 namespace xraykit::runtime {
@@ -33,6 +34,7 @@ void open_base(Thread& thread, uint64_t key) {
   if (node == 0) return g_store.set_flag(Header::kCasesMixed);
   const bool began_here = thread.tid == g_process.test_case_tid;
   node_at(node).calls += began_here;
+  note_timed_call(thread, node);
   set_base(thread, node);
   base.state |= Frame::kNamedSpan | (began_here ? Frame::kTimed : Frame::kResumed);
   base.set_start(lane_of(thread).lane->last_activity);

@@ -30,7 +30,8 @@ def test_callers_have_gdbs_lines(compiler, flags, rounds, tmp_path):
     known = {name: expected[name] for name in ("main", "compare", "under_a_span", "through_inlined")}
     # Nothing instrumented was called from the first, and qsort was called from the second.
     assert stack_in(tmp_path / "report") == known | {"innermost": 0, "through_libc": 0, "a span": 0}
-    assert re.search(r"innermost at \S+:\d+ \(its first line\)", summary)
+    opened = tools.xraykit("stack", "--open", tmp_path / "report").stdout
+    assert re.search(r"innermost  at \S+:\d+ \(its first line\)", opened)
     assert f"under_a_span at call_lines.cpp:{known['under_a_span']}" in summary
 
 

@@ -44,3 +44,13 @@ def counts(report, test=None):
     for row in load(path)["functions"]:
         by_name[row["name"]] = by_name.get(row["name"], 0) + row["count"]
     return {name: count for name, count in by_name.items() if count}
+
+
+def explained(report, *arguments):
+    """What `xraykit explain` says of each test, by name and in its order."""
+    document = json.loads(tools.xraykit("explain", "--format=json", report, *arguments).stdout)
+    return {test["name"]: test for test in document["tests"]}
+
+
+def plain_name(function):
+    return function.replace("(anonymous namespace)::", "").split("(")[0]

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "launch/cc/invocation.h"
+#include "launch/cc/test_listeners.h"
 #include "launch/installation.h"
 #include "support/error.h"
 #include "support/response_files.h"
@@ -178,7 +179,11 @@ class Adjuster {
 
 std::vector<Words> adjust(const Words& command, const Target& target, const FlagTable& table) {
   if (table.flags("instrument", target).empty()) return {command};
-  return Adjuster(command, target, table).attempts();
+  std::vector<Words> attempts = Adjuster(command, target, table).attempts();
+  if (const Words listeners = listener_flags(parse_invocation(command)); !listeners.empty())
+    for (size_t count = attempts.size(), index = 0; index < count; ++index)
+      attempts.insert(attempts.begin(), attempts[count - 1] + listeners);
+  return attempts;
 }
 
 }  // namespace xraykit

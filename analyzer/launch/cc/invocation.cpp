@@ -129,6 +129,10 @@ class Scanner {
     invocation_.compiles |= kind != InputKind::kOther;
     invocation_.compiles_pcm |= language_ == "none" ? file.ends_with(".pcm") : language_ == "pcm";
     has_linkable_input_ |= kind != InputKind::kHeader;
+    const std::string extension = std::filesystem::path(file).extension();
+    if (language_ == "none" ? is_one_of(extension, {".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP"})
+                            : language_ == "c++")
+      invocation_.cxx_sources.push_back(file);
   }
 
   void see_option(const std::string& option) {
@@ -141,11 +145,13 @@ class Scanner {
         option.starts_with("-l") || (option.starts_with("-Wl,") && names_linker_input(option));
     names_libc_ |= option == "-lc";
     is_shared_ |= is_one_of(option, {"-shared", "--shared", "-Wl,-shared", "-Wl,--shared"});
+    makes_no_code_ |= is_one_of(option, {"-E", "-M", "-MM", "-fsyntax-only", "--analyze", "--preprocess"});
     stops_early_ |= stops_before_linking(option);
   }
 
   void conclude() {
     invocation_.freestanding = !invocation_.default_libc && !names_libc_;
+    if (makes_no_code_) invocation_.cxx_sources.clear();
     if (has_linkable_input_ && !stops_early_)
       invocation_.link = is_shared_ ? Invocation::Link::kSharedLibrary : Invocation::Link::kExecutable;
   }
@@ -156,6 +162,7 @@ class Scanner {
   bool names_libc_ = false;
   bool is_shared_ = false;
   bool stops_early_ = false;
+  bool makes_no_code_ = false;
 };
 
 }  // namespace

@@ -16,6 +16,7 @@ struct Invocation {
   Words target_flags;  // Those that choose what is compiled for.
 
   bool compiles = false;  // Some input is C or C++.
+  Words cxx_sources;      // Those that become code: none if it only preprocesses or checks them.
   bool compiles_pcm = false;
   Link link = Link::kNone;
   bool opts_out = false;      // -fno-xray-instrument.

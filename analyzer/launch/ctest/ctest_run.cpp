@@ -129,6 +129,7 @@ void add_executions(std::vector<TestRun>& tests, const std::vector<Execution>& e
     const Round& round = rounds[index];
     TestRun& test = tests.emplace_back(judge(executions[index], last_by_number[logged.number] == index, run));
     const std::optional<int> status = round.exited ? 0 : wait_status_of(run.watcher, round.test_pid);
+    if (!round.exited) test.timing.wait_status = status.value_or(-1);
     test.timing.timed_out =
         logged.failed && (timed_out(declared, run.default_time_limit, logged.seconds, status) ||
                           (run.was_stopped && may_have_been_killed(status)));

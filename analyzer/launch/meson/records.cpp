@@ -92,7 +92,8 @@ std::vector<LoggedTest> read_log(const fs::path& log, size_t wrapper_words) {
                      .result = field<std::string>(entry, "result"),
                      .started = field<double>(entry, "starttime"),
                      .seconds = field<double>(entry, "duration"),
-                     .fingerprint = fingerprint(call)});
+                     .fingerprint = fingerprint(call),
+                     .return_code = field<int>(entry, "returncode")});
   }
   std::ranges::sort(tests, {}, &LoggedTest::started);
   return tests;

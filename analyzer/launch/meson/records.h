@@ -22,6 +22,7 @@ struct LoggedTest {
   double started = 0;  // Seconds since 1970.
   double seconds = 0;
   size_t fingerprint = 0;
+  int return_code = 0;  // For a signal, its number below zero.
 };
 
 bool is_build_directory(const std::filesystem::path& path);

@@ -1,6 +1,7 @@
 #include "launch/meson/results.h"
 
 #include <fmt/format.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <chrono>
@@ -63,6 +64,10 @@ TestRun round_of(std::string name, const Attempt& attempt) {
   }
   if (logged == nullptr) return test;
   test.status = status_of(logged->result);
+  // Meson does not wait for the status of a test that it stops.
+  if (const int code = logged->return_code;
+      code != 0 && logged->result != "TIMEOUT" && logged->result != "INTERRUPT")
+    test.timing.wait_status = code < 0 ? -code : W_EXITCODE(code, 0);
   test.timing.test_nanoseconds = static_cast<uint64_t>(std::max(0.0, logged->seconds) * 1e9);
   test.timing.timed_out = logged->result == "TIMEOUT";
   test.timing.interrupted = logged->result == "INTERRUPT";

@@ -16,7 +16,7 @@ namespace xraykit {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, key, text, count, lower_bound)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunnerTiming, test_nanoseconds, step_nanoseconds, runner_pid, timed_out,
-                                   interrupted, ended_at)
+                                   interrupted, ended_at, wait_status)
 
 static void to_json(nlohmann::json& json, const Notes& notes) { json = notes.all(); }
 

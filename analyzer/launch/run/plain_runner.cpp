@@ -1,5 +1,6 @@
 #include "launch/run/plain_runner.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "launch/run/hand_over.h"
@@ -26,6 +27,7 @@ void PlainRunner::collect(const ChildOutcome& outcome, const fs::path& run_folde
     if (recorded_nothing) test.name = program_;
     test.timing.runner_pid = runner_pid_;
     test.timing.ended_at = outcome.ended_at;
+    test.timing.wait_status = outcome.signal != 0 ? outcome.signal : W_EXITCODE(outcome.exit_status, 0);
     test.timing.interrupted = outcome.interrupted;
     if (is_one_test) test.timing.test_nanoseconds = outcome.ended_at - outcome.started_at;
     // The command's failure does not say which of its tests failed.

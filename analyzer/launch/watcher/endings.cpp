@@ -6,6 +6,9 @@
 
 #include <algorithm>
 #include <fstream>
+#include <tuple>
+
+#include "formats/recording.h"
 
 namespace xraykit {
 namespace {
@@ -25,10 +28,19 @@ constexpr long kPidfdOpen = 434;
 }  // namespace
 
 void Endings::watch(uint32_t pid) {
-  if (pid == 0 || std::ranges::count(watched_, pid, &Watched::pid) != 0) return;
+  const auto is_it = [&](const Watched& process) { return process.pid == pid && !process.recording; };
+  if (pid != 0 && std::ranges::none_of(watched_, is_it)) add(pid, Descriptor());
+}
+
+void Endings::watch(uint32_t pid, const Descriptor& recording) {
+  if (Descriptor copy(::dup(recording.get())); copy) add(pid, std::move(copy));
+}
+
+void Endings::add(uint32_t pid, Descriptor recording) {
   Descriptor pidfd(static_cast<int>(::syscall(kPidfdOpen, pid, 0)));
   PidfdInfo info{};
-  if (pidfd && ::ioctl(pidfd.get(), kGetPidfdInfo, &info) == 0) watched_.push_back({pid, std::move(pidfd)});
+  if (pidfd && ::ioctl(pidfd.get(), kGetPidfdInfo, &info) == 0)
+    watched_.push_back({pid, std::move(pidfd), std::move(recording)});
 }
 
 void Endings::sleep_for(std::chrono::nanoseconds time) {
@@ -46,7 +58,12 @@ void Endings::sleep_for(std::chrono::nanoseconds time) {
 
 void Endings::note(const Watched& process) const {
   PidfdInfo info = {.mask = PidfdInfo::kExit};
-  if (::ioctl(process.pidfd.get(), kGetPidfdInfo, &info) == 0 && (info.mask & PidfdInfo::kExit) != 0)
+  if (::ioctl(process.pidfd.get(), kGetPidfdInfo, &info) != 0 || (info.mask & PidfdInfo::kExit) == 0) return;
+  const uint32_t status = formats::recording::kHasEnded | static_cast<uint32_t>(info.wait_status);
+  if (process.recording)
+    std::ignore = ::pwrite(process.recording.get(), &status, sizeof status,
+                           offsetof(formats::recording::Header, end_status));
+  else
     std::ofstream(folder_ / std::to_string(process.pid)) << info.wait_status;
 }
 

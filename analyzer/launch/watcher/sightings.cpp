@@ -38,7 +38,10 @@ bool Sightings::Recording::take_sightings(Endings& endings) {
   if (::flock(file.get(), LOCK_SH | LOCK_NB) == 0 || !read_at(file, 0, header)) return false;
   if (header.size == 0) return true;  // It is only just starting.
   if (next_block == 0 && !has_mapped(header.pid, name)) return false;
-  if (next_block == 0) endings.watch(header.test_pid);
+  if (next_block == 0) {
+    endings.watch(header.test_pid);
+    endings.watch(header.pid, file);
+  }
   next_block = std::max(next_block, header.size);
   for (recording::Block block;
        next_block < header.used && read_at(file, next_block, block) && block.size != 0;

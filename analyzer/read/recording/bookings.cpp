@@ -37,7 +37,7 @@ Booked last_stretch(const Lane& lane, const TimeBase& time, uint64_t end) {
 class Gatherer {
  public:
   Gatherer(ThreadLayout& layout, const Header& header, const FunctionTable& functions)
-      : layout_(layout), time_(header), functions_(functions) {
+      : layout_(layout), time_(header), start_(header.start), functions_(functions) {
     bookings.paths.resize(layout.thread.tree.size());
     bookings.pathless.resize(layout.thread.pathless.size());
   }
@@ -57,6 +57,9 @@ class Gatherer {
       booked.pathless += length(static_cast<uint64_t>(node.pathless));
       if (node.min <= node.max) booked.min = std::min(booked.min, length(node.min));
       booked.max = std::max(booked.max, length(node.max));
+      if (place->kind == Place::Kind::kPath && !is_library_function(place->function))
+        layout_.thread.tree[place->index].stats +=
+            {.first_call = since_start(node.first_call), .last_call = since_start(node.last_call)};
     }
   }
 
@@ -107,15 +110,13 @@ class Gatherer {
   // A sum that is being changed, or was left by a kill, may be a little below zero.
   uint64_t length(uint64_t ticks) const { return static_cast<int64_t>(ticks) < 0 ? 0 : time_.length(ticks); }
 
+  uint64_t since_start(uint64_t ticks) const { return time_.length(excess(ticks, start_)); }
+
   Booked& booked_at(const Place& place) {
     return (place.kind == Place::Kind::kPathless ? bookings.pathless : bookings.paths)[place.index];
   }
 
-  bool is_library_function(FunctionId function) {
-    const auto known = is_library_.find(function);
-    return known != is_library_.end() ? known->second
-                                      : is_library_[function] = is_library(functions_[function]);
-  }
+  bool is_library_function(FunctionId function) const { return is_library(functions_[function]); }
 
   void add_wait(xraykit::Wait wait, const Place& place) {
     const CallTree& tree = layout_.thread.tree;
@@ -133,8 +134,8 @@ class Gatherer {
 
   ThreadLayout& layout_;
   TimeBase time_;
+  uint64_t start_;
   const FunctionTable& functions_;
-  tsl::robin_map<FunctionId, bool, IntegerHash> is_library_;
 };
 
 }  // namespace

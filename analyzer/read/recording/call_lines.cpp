@@ -1,5 +1,7 @@
 #include "read/recording/call_lines.h"
 
+#include <fmt/format.h>
+
 #include <cstdlib>
 
 namespace xraykit::recording {
@@ -8,10 +10,10 @@ CallLines::CallLines(const Contents& contents, const SiteNames& names, const Pro
                      Symbolizer& symbolizer)
     : functions_(profile.functions), symbolizer_(symbolizer) {
   const Process& process = profile.processes.front();
-  if (process.ending != Process::Ending::kAbrupt && process.ending != Process::Ending::kRunning) return;
+  if (!process.was_stopped()) return;
   for (const TextContents& text : contents.texts) {
     if (text.kind == Block::Kind::kModuleBias)
-      modules_[text.owner].bias = static_cast<uint32_t>(std::strtoull(text.text.c_str(), nullptr, 10));
+      modules_[text.owner].bias = std::strtoull(text.text.c_str(), nullptr, 10);
     // The bias comes first, and 0.1.0 wrote none.
     if (text.kind == Block::Kind::kModule && modules_.contains(text.owner))
       modules_[text.owner].id = module_in(text.text, process);
@@ -21,11 +23,19 @@ CallLines::CallLines(const Contents& contents, const SiteNames& names, const Pro
       homes_.emplace(function, number);
 }
 
+std::string CallLines::variable_at(uint64_t address) const {
+  for (const auto& [number, module] : modules_)
+    if (address > module.bias && address - module.bias < UINT32_MAX)
+      if (std::string name = symbolizer_.variable_at(module.id, address - module.bias); !name.empty())
+        return name;
+  return fmt::format("{:#x}", address);
+}
+
 uint32_t CallLines::find(FunctionId caller, uint32_t return_address) const {
   for (auto [home, end] = homes_.equal_range(caller); home != end && return_address != 0; ++home) {
     const Module& module = modules_.at(home->second);
-    if (const uint32_t line =
-            symbolizer_.line_in(module.id, functions_[caller], return_address - module.bias - 1))
+    if (const uint32_t line = symbolizer_.line_in(module.id, functions_[caller],
+                                                  static_cast<uint32_t>(return_address - module.bias - 1)))
       return line;
   }
   return 0;

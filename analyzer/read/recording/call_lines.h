@@ -19,10 +19,13 @@ class CallLines {
   // Zero if it is not known.
   uint32_t find(FunctionId caller, uint32_t return_address) const;
 
+  // The variable of one of the process's modules that lies at `address`, or else that address.
+  std::string variable_at(uint64_t address) const;
+
  private:
   struct Module {
     ModuleId id;
-    uint32_t bias = 0;  // The low half.
+    uint64_t bias = 0;
   };
 
   const FunctionTable& functions_;

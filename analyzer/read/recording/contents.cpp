@@ -45,9 +45,10 @@ class BlockReader {
       return for_each_record<CountedFunction>(body, block.record_size, [&](const auto& function, uint32_t) {
         if (function.site != 0) contents_.counted[function.index] = function;
       });
-    if ((block.kind >= kProgram && block.kind <= kTally) || block.kind == kModuleBias)
+    if (block.kind > kLast) return true;  // A later release's.
+    if ((block.kind >= kProgram && block.kind <= kTally) || block.kind == kModuleBias ||
+        block.kind >= kIncident)
       return read_text(contents_, block, body);
-    if (block.kind > kModuleBias) return true;  // A later release's.
     const auto lane = contents_.lanes.find(block.owner);
     return block.kind > kLane && lane != contents_.lanes.end() &&
            read_array(lane->second, block, body, start);
@@ -90,6 +91,9 @@ class BlockReader {
         return for_each_record<formats::recording::Wait>(body, size, [&](const auto& wait, uint32_t) {
           if (wait.duration != 0) lane.waits.push_back(wait);
         });
+      case Block::Kind::kRecentCalls:
+        lane.recent_calls = body;
+        return true;
       case Block::Kind::kCounters:
         return for_each_record<Counter>(body, size, [&](Counter counter, uint32_t offset) {
           if (counter.calls() != 0)

@@ -33,6 +33,7 @@ struct LaneContents {
   std::vector<formats::recording::Wait> waits;
   std::vector<Frame> frames;       // The base, then the open calls.
   std::vector<Tally> tallies;      // With one for the calls since the last that was stored.
+  std::string recent_calls;        // The bytes of a RecentCalls, or none.
   std::vector<v1::Node> v1_nodes;  // In a recording of version 1: the figures of each of `nodes`.
 };
 

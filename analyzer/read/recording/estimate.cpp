@@ -141,7 +141,7 @@ class Estimator {
     CallStats all_pathless;
     for (size_t index = 1; index < rows_.size(); ++index) {
       const Row& row = rows_[index];
-      (row.pathless ? thread_.pathless[*row.pathless].stats : tree[row.path].stats) = stats_of(row);
+      (row.pathless ? thread_.pathless[*row.pathless].stats : tree[row.path].stats) += stats_of(row);
       if (row.pathless) all_pathless += stats_of(row);
     }
     if (!thread_.pathless.empty()) add_pathless_leaves(all_pathless);

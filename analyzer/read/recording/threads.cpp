@@ -6,6 +6,8 @@
 #include "analysis/nesting.h"
 #include "formats/histogram.h"
 #include "read/recording/bookings.h"
+#include "read/recording/last_calls.h"
+#include "read/recording/thread_state.h"
 #include "read/recording/time_base.h"
 #include "read/recording/v1/estimate.h"
 
@@ -110,7 +112,8 @@ void add_marks_and_names(const Contents& contents, const TimeBase& time, Profile
 
 void add_threads(const Contents& contents, const SiteNames& names, const CallLines& lines, Profile& profile) {
   const TimeBase time(contents.header);
-  const uint64_t end = profile.processes.front().end;
+  const Process& process = profile.processes.front();
+  const uint64_t end = process.end;
   const CallCosts costs = call_costs(contents.header);
   const auto first_callers = find_first_callers(contents, names, profile.functions);
   profile.measures_cpu = !contents.v1_header;
@@ -121,7 +124,14 @@ void add_threads(const Contents& contents, const SiteNames& names, const CallLin
     else
       estimate(layout.thread, gather_bookings(layout, contents, names, profile.functions, end), costs,
                first_callers, profile.functions);
+    const size_t added = profile.threads.size();
     add_thread(layout, time, lines, profile);
+    Thread& thread = profile.threads[added];
+    if (contents.v1_header || thread.open_stack.empty() || thread.waits.empty() || !process.was_stopped())
+      continue;
+    const LaneContents& own = *layout.lanes.front();
+    add_state(thread, own.lane, contents, lines, end);
+    thread.last_calls = read_last_calls(own.recent_calls, own, contents, names, profile.functions);
   }
   if (!contents.shared_tallies.empty()) {
     Bookings bookings;

@@ -43,7 +43,7 @@ void Page::add_test(const Test& test, const Part& part, std::span<const Function
   out.commit();
 }
 
-Profile Page::finish(const Run& run) && {
+Profile Page::finish(const Run& run, const JsonText& explanations) && {
   Profile folded = std::move(folded_sum_).finish();
   FunctionTable functions = run.profile.functions;
   const std::vector<FunctionId> own_ids = functions.intern_all(run.profile.functions);
@@ -54,6 +54,7 @@ Profile Page::finish(const Run& run) && {
   Output out(report_ / formats::report::kPage, Output::Placement::kDirect);
   out.write(kPageShell);
   out.print("<script>{}</script>\n", delivery_script("run", run_json(run, functions, reach_)));
+  out.print("<script>{}</script>\n", delivery_script("failures", explanations));
   out.print("<script>{}</script>\n", delivery_script("sum", scope));
   out.print("<script>{}</script>\n", embedded_scripts_);
   out.commit();

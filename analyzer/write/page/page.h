@@ -31,7 +31,7 @@ class Page {
   void add_test(const Test& test, const Part& part, std::span<const FunctionId> run_functions);
 
   // Returns the run's profile with libraries folded, for the summary to rank as the page does.
-  Profile finish(const Run& run) &&;
+  Profile finish(const Run& run, const JsonText& explanations) &&;
 
  private:
   std::vector<bool> library_flags(const FunctionTable& functions, std::span<const FunctionId> run_functions);

@@ -1,33 +1,18 @@
-// Include this in any source file of a GoogleTest binary to have its test cases reported one by one.
+// Include this in any source file of a GoogleTest binary to have its test cases reported one by one, also in
+// XRay's modes. The switch and `xraykit cc` do the same by themselves, for a report.
 #ifndef XRAYKIT_GTEST_H
 #define XRAYKIT_GTEST_H
 
 #include <gtest/gtest.h>
 
-#include <string>
-
 #include "xraykit.h"
 
-namespace xraykit {
+#if defined(__GNUC__) && defined(__ELF__)
+#include "detail/gtest_listener.h"
 
-class GoogleTestListener : public ::testing::EmptyTestEventListener {
- public:
-  // Only the first call does anything, however many files include this.
-  XRAYKIT_NEVER_TRACE static bool install() {
-    static const bool installed =
-        (::testing::UnitTest::GetInstance()->listeners().Append(new GoogleTestListener), true);
-    return installed;
-  }
-
-  XRAYKIT_NEVER_TRACE void OnTestStart(const ::testing::TestInfo& test) override {
-    xraykit_case_begin((std::string(test.test_suite_name()) + "." + test.name()).c_str());
-  }
-
-  XRAYKIT_NEVER_TRACE void OnTestEnd(const ::testing::TestInfo&) override { xraykit_case_end(); }
-};
-
-static const bool kGoogleTestListenerInstalled = GoogleTestListener::install();
-
-}  // namespace xraykit
+__attribute__((constructor)) XRAYKIT_NEVER_TRACE static void xraykit_listen_to_gtest() {
+  ::xraykit_detail::listen_to_gtest<::xraykit_detail::ThisFile>(false);
+}
+#endif
 
 #endif

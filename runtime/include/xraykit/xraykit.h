@@ -27,6 +27,9 @@ XRAYKIT_DETAIL_WEAK void xraykit_runtime_begin_span(const char* name);
 XRAYKIT_DETAIL_WEAK void xraykit_runtime_end_span(void);
 XRAYKIT_DETAIL_WEAK void xraykit_runtime_begin_case(const char* name);
 XRAYKIT_DETAIL_WEAK void xraykit_runtime_end_case(void);
+XRAYKIT_DETAIL_WEAK void xraykit_runtime_fail_case(const char* file, int line, const char* message);
+XRAYKIT_DETAIL_WEAK void xraykit_runtime_judge_case(int verdict);
+XRAYKIT_DETAIL_WEAK int xraykit_runtime_claim_listener(const void* framework, int is_automatic);
 XRAYKIT_DETAIL_WEAK void xraykit_runtime_mark(const char* name);
 XRAYKIT_DETAIL_WEAK void xraykit_runtime_pause(void);
 XRAYKIT_DETAIL_WEAK void xraykit_runtime_resume(void);
@@ -63,6 +66,22 @@ static XRAYKIT_DETAIL_INLINE void xraykit_case_begin(const char* name) {
   XRAYKIT_DETAIL_CALL(begin_case, (name));
 }
 static XRAYKIT_DETAIL_INLINE void xraykit_case_end(void) { XRAYKIT_DETAIL_CALL(end_case, ()); }
+
+/* Records a failed assertion, with its stack and last calls. The message is kept only on request, and may be
+ * null. */
+static XRAYKIT_DETAIL_INLINE void xraykit_case_fail(const char* file, int line, const char* message) {
+  (void)file, (void)line, (void)message;
+  XRAYKIT_DETAIL_CALL(fail_case, (file, line, message));
+}
+
+enum xraykit_verdict { XRAYKIT_PASSED, XRAYKIT_FAILED, XRAYKIT_SKIPPED };
+
+/* Ends the running case, with its framework's verdict. */
+static XRAYKIT_DETAIL_INLINE void xraykit_case_end_as(enum xraykit_verdict verdict) {
+  (void)verdict;
+  XRAYKIT_DETAIL_CALL(judge_case, (verdict));
+  XRAYKIT_DETAIL_CALL(end_case, ());
+}
 
 #ifdef __cplusplus
 namespace xraykit {

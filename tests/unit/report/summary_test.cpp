@@ -3,16 +3,18 @@
 #include <doctest/doctest.h>
 
 #include "analysis/library_folding.h"
+#include "analysis/open_stack.h"
+#include "explain/findings.h"
 #include "fixtures.h"
 #include "report/run_builder.h"
-#include "report/stack_line.h"
+#include "write/stack_text.h"
 
 using namespace xraykit;
 using namespace xraykit::fixtures;
 
 namespace {
 
-std::vector<Span> stack_of(Profile& profile, const std::vector<std::string>& outermost_first) {
+std::vector<Span> calls_of(Profile& profile, const std::vector<std::string>& outermost_first) {
   std::vector<Span> calls;
   for (const std::string& name : outermost_first) calls.push_back({.function = id_of(profile, name)});
   return calls;
@@ -21,7 +23,8 @@ std::vector<Span> stack_of(Profile& profile, const std::vector<std::string>& out
 TestProfile killed_in(const char* name, TestStatus status, const char* function) {
   Profile profile = profile_of({{"main", 1, 1000}});
   profile.processes[0].ending = Process::Ending::kAbrupt;
-  profile.threads[0].open_stack = stack_of(profile, {"main", function});
+  profile.threads[0].tid = profile.processes[0].pid;
+  profile.threads[0].open_stack = calls_of(profile, {"main", function});
   return {{.name = name, .status = status, .duration = 1000}, profile};
 }
 
@@ -31,7 +34,11 @@ std::string summary_of(const std::vector<TestProfile>& tests, const ViewOptions&
   const Run run = std::move(builder).finish({}, std::nullopt);
   Profile folded = run.profile;
   fold_library(folded);
-  return summarise(run, folded, view);
+  Explanations failures;
+  for (size_t index = 0; index < tests.size(); ++index)
+    if (run.tests[index].status == TestStatus::kFailed)
+      failures.tests.push_back({run.tests[index], findings_of(run.tests[index], tests[index].profile)});
+  return summarise(run, folded, failures, view);
 }
 
 }  // namespace
@@ -53,8 +60,9 @@ TEST_CASE("the summary of a small run") {
       "Hottest functions, by net self time with their library calls:\n"
       "  7.20 ms  100%  1,200x  parse\n"
       "  1.80 us   <1%      3x  main\n"
-      "hung timed out (tracer's share 10%) in:\n"
-      "  wait <- main\n");
+      "hung timed out (tracer's share 10%):\n"
+      "  [the main thread, stopped]\n"
+      "    wait <- main\n");
   CHECK(summary_of({slow}, {.unfold = true}).find("88%  1,200x  std::sort") != std::string::npos);
 }
 
@@ -62,7 +70,8 @@ TEST_CASE("a run in which everything crashes alike still has a short summary") {
   const std::string summary =
       summary_of(std::vector(500, killed_in("t\x1b[2J", TestStatus::kFailed, "set_up")));
   CHECK(std::ranges::count(summary, '\n') < 15);
-  CHECK(summary.find("and 497 more stopped in:\n  set_up <- main\n") != std::string::npos);
+  CHECK(summary.find("and 497 more stopped:\n  [the main thread, stopped]\n    set_up <- main\n") !=
+        std::string::npos);
   CHECK(summary.find('\x1b') == std::string::npos);
 }
 
@@ -75,13 +84,15 @@ TEST_CASE("the summary says when counts are lower bounds") {
 TEST_CASE("a stack line keeps the library call that the project made, and shows recursion once") {
   Profile profile;
   const auto line = [&](const std::vector<std::string>& calls, ViewOptions view = {}) {
-    return stack_line(stack_of(profile, calls), profile.functions, view);
+    return stack_line(stack_of(calls_of(profile, calls), profile.functions), view);
   };
   CHECK(line({"main", "testing::Run", "f", "f", "f", "std::at", "std::check"}) == "std::at <- f x3 <- main");
   CHECK(line({"main", "std::at", "std::check"}, {.unfold = true}) == "std::check <- std::at <- main");
   CHECK(line({"std::a", "std::b"}) == "std::b <- std::a");
   CHECK(line({"main", "a", "b", "a", "b", "a", "b", "a", "b", "a", "b"}) ==
-        "b <- a <- b <- a <- b <- a <- b <- (3 more) <- main");
+        "b <- a <- those 2 again x4 <- main");
+  CHECK(line({"main", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j"}) ==
+        "j <- i <- h <- g <- f <- e <- d <- (3 more) <- main");
 }
 
 TEST_CASE("names stay text in Markdown") {

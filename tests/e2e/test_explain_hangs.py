@@ -1,0 +1,40 @@
+"""A hung test says what each thread was doing, and a deadlock is named."""
+
+import re
+
+from support import reports, tools, tracing
+
+SOURCE = tracing.PROGRAMS / "hangs.cpp"
+WAYS = ["deadlock", "twice", "abandoned", "join", "spin", "poll", "child"]
+
+
+def test_hangs_under_ctest(compiler, tmp_path):
+    program = tools.build(compiler, tmp_path / "hangs", SOURCE)
+    (tmp_path / "CTestTestfile.cmake").write_text("".join(f'add_test({way} "{program}" {way})\n' for way in WAYS))
+    summary = tools.xraykit("run", "--", "ctest", "-j7", "--timeout", 2, status=8, cwd=tmp_path).stderr
+    found = {name: test["findings"] for name, test in reports.explained(tmp_path / "xray-report").items()}
+    assert {findings[0]["kind"] for findings in found.values()} == {"timeout"}
+
+    def said(way, kind):
+        return [re.sub(r"thread \d+", "thread N", re.sub(r"[\d.]+ m?s\b", "T", text)).replace("(anonymous namespace)::", "")
+                for finding in found[way] if finding["kind"] == kind for text in finding["details"] or [finding["text"]]]
+
+    assert sorted(said("deadlock", "deadlock")) == [
+        f"thread N waits for the lock {lock}, which thread N holds" for lock in ("accounts", "ledger")]
+    (idle,) = [finding for finding in found["deadlock"] if "condition" in finding["text"]]
+    assert idle["place"] == "3 threads" and len(idle["tids"]) == 3
+    assert "blocked for T on a join of thread N" in said("deadlock", "thread")
+    assert re.search(r"deadlock timed out.* in a deadlock:\n  thread \d+ waits for", summary)
+    waiting = {reports.plain_name(frame["function"]): frame["line"] for finding in found["deadlock"][2:4]
+               for frame in finding["stack"]}
+    assert all("second(" in SOURCE.read_text().splitlines()[waiting[name] - 1] for name in ("transfer", "audit"))
+
+    assert said("twice", "deadlock") == ["the main thread waits for the lock accounts, which it holds itself"]
+    assert said("abandoned", "deadlock") == [
+        "the main thread waits for the lock accounts, which thread N still held when it ended"]
+    assert said("join", "deadlock") == ["the main thread waits for a join of thread N",
+                                        "thread N waits for the lock table, which the main thread holds"]
+    assert said("spin", "thread") == ["spinning on a processor for T"]
+    assert said("poll", "thread") == ["polling for T, mostly in a sleep"]
+    assert said("child", "thread") == ["blocked for T on a child process", "blocked for T on a read or other I/O"]
+    assert not said("spin", "deadlock") and not said("child", "deadlock")

@@ -1,0 +1,88 @@
+"""GoogleTest, doctest and Catch2 binaries are reported case by case, with no edit."""
+
+import pytest
+
+from support import reports, tools
+
+CODE = """
+#include <stdexcept>
+#include <vector>
+int total(int a, int b) { return a + b; }
+int lookup() { return std::vector<int>().at(1); }
+int* volatile nothing;
+void crash() { *nothing = 1; }
+CASE(passes) { CHECK_SAME(total(1, 1), 2); }
+CASE(fails) { CHECK_SAME(total(40000, 2), 3); }
+CASE(throws) { lookup(); }
+CASE(after) { CHECK_SAME(total(2, 2), 4); }
+CASE(crashes) { crash(); }
+"""
+LIKE_CATCH = "#define CASE(name) TEST_CASE(#name)\n#define CHECK_SAME(a, b) CHECK(a == b)"
+CATCH3 = tools.ROOT / "build/tools/catch2"
+FRAMEWORKS = {
+    "gtest": ("#include <gtest/gtest.h>\n#define CASE(name) TEST(S, name)\n#define CHECK_SAME EXPECT_EQ",
+              ["-lgtest_main", "-lgtest"]),
+    "doctest": (f'#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include "doctest.h"\n{LIKE_CATCH}', []),
+    "catch2": (f"#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n{LIKE_CATCH}", []),
+    "catch3": (f"#include <catch2/catch_test_macros.hpp>\n{LIKE_CATCH}",
+               ["-isystem", CATCH3 / "include", CATCH3 / "lib/libCatch2Main.a", CATCH3 / "lib/libCatch2.a"]),
+}
+
+
+def line_of(source, text):
+    return next(number for number, line in enumerate(source.read_text().splitlines(), 1) if text in line)
+
+
+@pytest.mark.parametrize("framework", ["gtest", "doctest", "catch2", pytest.param("catch3", marks=pytest.mark.slow)])
+def test_each_case_has_its_verdict(compiler, framework, tmp_path):
+    prelude, flags = FRAMEWORKS[framework]
+    source = tmp_path / "t.cpp"
+    source.write_text(prelude + CODE)
+    (tmp_path / "doctest.h").symlink_to("/usr/include/doctest/doctest.h")
+    built = tools.xraykit("cc", tools.cxx(compiler), "-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "t.cpp", *flags,
+                          "-pthread", "-o", "t", cwd=tmp_path)
+    assert "xraykit" not in built.stderr
+    summary = tools.xraykit("run", "--", "./t", status=139, cwd=tmp_path).stderr
+    report, case = tmp_path / "xray-report", "t/S." if framework == "gtest" else "t/"
+    assert {name.removeprefix(case): test["status"] for name, test in reports.tests(report).items()} == {
+        "t": "failed", "passes": "passed", "fails": "failed", "throws": "failed", "after": "passed", "crashes": "failed"}
+
+    found = {name.removeprefix(case): test["findings"][0] for name, test in reports.explained(report).items()}
+    assert list(found) == ["crashes", "fails", "throws"]
+    failed_at = line_of(source, "CASE(fails)")
+    assert f"{case}fails failed an assertion at t.cpp:{failed_at}" in summary
+    assert found["fails"]["last_calls"][-1]["text"] == "total(int, int)"
+    assert found["throws"]["text"] == "threw std::out_of_range"
+    for name, text in ("fails", "CASE(fails)"), ("throws", "int lookup"), ("crashes", "void crash"):
+        assert next(frame["line"] for frame in found[name]["stack"] if "library" not in frame) == line_of(source, text)
+    assert not found["fails"]["details"]
+
+    tools.xraykit("run", "--", "./t", status=139, cwd=tmp_path, env={"XRAYKIT_OPTIONS": "messages=1"})
+    assert "40002" in reports.explained(report, f"{case}fails")[f"{case}fails"]["findings"][0]["details"][0]
+
+
+@pytest.mark.parametrize("text", [
+    "int testing;\n#define TEST(name) int name() { return testing; }\nTEST(main)",
+    "#define DOCTEST_CONFIG_DISABLE\n#include <doctest/doctest.h>\nTEST_CASE(\"off\") {}\nint main() {}",
+    "#include <gtest/gtest_prod.h>\nclass A { FRIEND_TEST(A, B); };\n// TEST_F and TEST_CASE\nint main() {}",
+], ids=["clash", "disabled", "mention"])
+def test_a_file_that_only_looks_like_tests_still_builds(compiler, text, tmp_path):
+    (tmp_path / "t.cpp").write_text(text + "\n")
+    assert tools.xraykit("cc", tools.cxx(compiler), "-Werror", "-c", "t.cpp", cwd=tmp_path).stderr == ""
+    tools.run(tools.build(compiler, tmp_path / "t", tmp_path / "t.o", "-lstdc++"))
+
+
+def test_skipped_and_repeated_cases_and_death_tests(compiler, tmp_path):
+    (tmp_path / "t.cpp").write_text("""#include <gtest/gtest.h>
+        #include <xraykit/gtest.h>
+        void die() { abort(); }
+        TEST(S, skips) { GTEST_SKIP(); }
+        TEST(S, dies) { EXPECT_DEATH(die(), ""); }
+        TEST(S, wavers) { static int runs; EXPECT_NE(++runs, 2); }""")
+    tools.build(compiler, tmp_path / "t", tmp_path / "t.cpp", "-lgtest_main", "-lgtest")
+    summary = tools.xraykit("run", "--", "./t", "--gtest_repeat=3", status=1, cwd=tmp_path).stderr
+    tests = reports.tests(tmp_path / "xray-report")
+    assert [tests[f"t/S.{name}"]["status"] for name in ("skips", "dies", "wavers")] == ["skipped", "passed", "failed"]
+    assert list(reports.explained(tmp_path / "xray-report")) == ["t/S.wavers"]
+    assert "It is flaky" in summary and "SIGABRT" not in summary
+    assert reports.counts(tmp_path / "xray-report", "t/S.wavers")["S.wavers"] == 3
