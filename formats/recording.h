@@ -193,6 +193,9 @@ struct Node {
     // Stands for all calls of its function from the function of `parent` that found no room in the tree.
     kPathless = 1,
   };
+  // Most paths have one call. So above this many bits, `flags` has the bucket of one call that is in no Bin,
+  // plus one.
+  static constexpr unsigned kFlagBits = 16;
 
   uint64_t site;  // Stored last.
   uint32_t parent;

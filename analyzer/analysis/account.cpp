@@ -78,6 +78,8 @@ std::vector<FunctionAccount> account_functions(const Profile& profile) {
     row.net_total = std::clamp(row.net_total, row.net_self, row.total);
     row.cpu_total = std::clamp(row.cpu_total, row.cpu, row.net_total);
     row.min = std::min(row.min, row.max);
+    // A sample may hold only the long calls, and the shortest is no longer than the mean.
+    if (row.sampled() && row.unfinished == 0) row.min = std::min(row.min, row.total / row.count);
     const auto percentile = [&](unsigned percent) {
       const bool known = row.function < profile.latencies.size();
       return std::clamp(known ? profile.latencies[row.function].percentile(percent) : 0, row.min, row.max);

@@ -70,11 +70,15 @@ void fold_pathless_calls(std::vector<PathlessCalls>& pathless, const std::vector
 
 Origin origin_of(const Function& function) {
   if (function.kind != Function::Kind::kCode) return Origin::kProject;
-  const std::atomic_ref known(function.known_origin);
+  std::atomic<size_t>& known = function.origin.value;
   if (known.load(std::memory_order_relaxed) == 0) {
-    const Origin origin =
-        function.file.empty() ? origin_by_name(function.name) : origin_by_file(function.file);
-    known.store(static_cast<uint8_t>(origin) + 1, std::memory_order_relaxed);
+    // The compiler makes one of these in the project's file for each thread_local that a header declares.
+    constexpr std::string_view kOfThreadLocal = "TLS init function for ";
+    const Origin origin = function.name.starts_with(kOfThreadLocal)
+                              ? origin_by_name(function.name.substr(kOfThreadLocal.size()))
+                          : function.file.empty() ? origin_by_name(function.name)
+                                                  : origin_by_file(function.file);
+    known.store(static_cast<size_t>(origin) + 1, std::memory_order_relaxed);
   }
   return static_cast<Origin>(known.load(std::memory_order_relaxed) - 1);
 }

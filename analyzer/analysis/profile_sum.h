@@ -19,6 +19,8 @@ class ProfileSum {
   std::vector<FunctionId> add(const Profile& profile);
   // The same, without its histograms.
   std::vector<FunctionId> add_calls(const Profile& profile);
+  const FunctionTable& functions() const { return sum_.functions; }
+
   Profile finish() &&;
 
  private:

@@ -60,6 +60,11 @@ class CallTree {
   bool has_child(NodeId parent, FunctionId function) const {
     return children_.contains(uint64_t{parent} << 32 | function);
   }
+  void reserve(size_t nodes) {
+    nodes_.reserve(nodes);
+    children_.reserve(nodes);
+  }
+
   NodeId intern_path(std::span<const FunctionId> leaf_to_root);
   std::vector<FunctionId> expand_path(NodeId node) const;  // Leaf to root.
 

@@ -24,7 +24,10 @@ const FunctionRef& pathless_function() {
 
 size_t FunctionTable::IdentityHash::operator()(const Function* function) const {
   const std::hash<std::string> hash;
-  return hash(function->symbol) + hash(function->file);
+  std::atomic<size_t>& known = function->identity_hash.value;
+  if (known.load(std::memory_order_relaxed) == 0)
+    known.store(hash(function->symbol) + hash(function->file), std::memory_order_relaxed);
+  return known.load(std::memory_order_relaxed);
 }
 
 bool FunctionTable::SameIdentity::operator()(const Function* a, const Function* b) const {
@@ -35,6 +38,12 @@ FunctionId FunctionTable::intern(const FunctionRef& function) {
   const auto [entry, added] = ids_.try_emplace(function.get(), static_cast<FunctionId>(functions_.size()));
   if (added) functions_.push_back(function);
   return entry->second;
+}
+
+void FunctionTable::reserve(size_t count) {
+  if (count <= functions_.capacity()) return;
+  functions_.reserve(count);
+  ids_.reserve(count);
 }
 
 std::optional<FunctionId> FunctionTable::find(const Function& function) const {
@@ -52,6 +61,7 @@ void FunctionTable::describe(FunctionId id, const FunctionRef& function) {
 std::vector<FunctionId> FunctionTable::intern_all(const FunctionTable& other) {
   std::vector<FunctionId> ids;
   ids.reserve(other.size());
+  reserve(other.size());
   for (const FunctionRef& function : other.functions_) ids.push_back(intern(function));
   return ids;
 }

@@ -2,6 +2,7 @@
 
 #include <tsl/robin_map.h>
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -29,8 +30,15 @@ struct Function {
   bool local = false;
   Kind kind = Kind::kCode;
   int32_t xray_id = 0;  // Its id in an XRay log, if it came from one.
-  // What origin_of() found, plus one. Thousands of tests share a Function, and each asks.
-  mutable uint8_t known_origin = 0;
+
+  // Thousands of tests share a Function, and each asks for these. A copy may be changed, so it starts afresh.
+  struct Remembered {
+    Remembered() = default;
+    Remembered(const Remembered&) {}
+    Remembered& operator=(const Remembered&) { return value = 0, *this; }  // NOLINT(cert-oop54-cpp)
+    mutable std::atomic<size_t> value = 0;
+  };
+  Remembered identity_hash, origin;  // The latter is what origin_of() found, plus one.
 };
 
 // As reports spell it: "test_case".
@@ -53,6 +61,8 @@ class FunctionTable {
   // The id of the function with this identity, added if it is new.
   FunctionId intern(const FunctionRef& function);
   std::optional<FunctionId> find(const Function& function) const;
+  void reserve(size_t count);
+
   // Interns all of `other`; the result maps its ids to ours.
   std::vector<FunctionId> intern_all(const FunctionTable& other);
 

@@ -14,6 +14,9 @@
 
 namespace xraykit {
 
+// Of the note on a test whose folder has no account.json.
+inline constexpr std::string_view kNoAccountKey = "budget_files";
+
 enum class TestStatus : uint8_t { kUnknown, kPassed, kFailed, kSkipped };
 
 // As reports spell them: "passed", "exit".
@@ -81,10 +84,10 @@ struct BuildTime {
     uint64_t duration = 0;
   };
 
-  uint64_t duration = 0;      // Wall time.
-  uint64_t busy = 0;          // Summed over parallel jobs.
-  std::vector<Step> slowest;  // Slowest first.
-  std::string trace;          // Its time trace, relative to the report.
+  uint64_t duration = 0;                          // Wall time.
+  uint64_t busy = 0;                              // Summed over parallel jobs.
+  std::vector<Step> slowest, headers, templates;  // Slowest first.
+  std::string trace;                              // Its time trace, relative to the report.
 };
 
 struct Run {

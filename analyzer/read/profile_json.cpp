@@ -5,6 +5,7 @@
 #include <array>
 #include <tuple>
 
+#include "formats/histogram.h"
 #include "formats/report.h"
 #include "read/incident_json.h"
 #include "support/error.h"
@@ -62,9 +63,9 @@ Process read_process(element process) {
           .killed_by = small_number(process, "killed_by")};
 }
 
-FunctionId add_function(element stored, Profile& profile) {
+FunctionRef read_function(element stored) {
   const auto symbol = member<std::string_view>(stored, "symbol");
-  const FunctionId id = profile.functions.intern(std::make_shared<Function>(
+  return std::make_shared<Function>(
       Function{.symbol = std::string(symbol),
                .name = std::string(member_or(stored, "name", symbol)),
                .file = text(stored, "file"),
@@ -72,12 +73,42 @@ FunctionId add_function(element stored, Profile& profile) {
                .column = small_number(stored, "column"),
                .local = member_or(stored, "local", false),
                .kind = named(text(stored, "kind"), Function::Kind::kPathless, kind_name),
-               .xray_id = static_cast<int32_t>(small_number(stored, "xray_id"))}));
-  for_each(stored, "latency", [&](element bin) {
-    const auto [duration, calls] = numbers<2>(bin);
-    profile.latency(id).add(duration, calls);
+               .xray_id = static_cast<int32_t>(small_number(stored, "xray_id"))});
+}
+
+uint64_t after_step(uint64_t& last, element step) { return last += static_cast<uint64_t>(int64_t(step)); }
+
+// Returns the id of each.
+std::vector<FunctionId> add_functions(element root, std::span<const FunctionRef> of_run, Profile& profile) {
+  std::vector<FunctionId> ids;
+  uint64_t last = 0;
+  profile.functions.reserve(member<array>(root, "functions").size());
+  for (const element stored : member<array>(root, "functions")) {
+    if (!stored.is_object()) {
+      if (of_run.empty())
+        throw Damage(
+            fmt::format("its names are in the report's {}, which is missing", formats::report::kFunctions));
+      require(after_step(last, stored) < of_run.size(), "it names a function that its report does not have");
+      ids.push_back(profile.functions.intern(of_run[last]));
+      continue;
+    }
+    ids.push_back(profile.functions.intern(read_function(stored)));
+    for_each(stored, "latency", [&](element bin) {
+      const auto [duration, calls] = numbers<2>(bin);
+      profile.latency(ids.back()).add(duration, calls);
+    });
+  }
+  for_each(root, "latencies", [&](element row) {
+    Histogram* histogram = nullptr;
+    uint64_t bucket = 0, index = 0;
+    for (const uint64_t number : array(row)) {
+      if (index == 0) histogram = &profile.latency(look_up(ids, number));
+      if (index % 2 == 1) require((bucket += number) < formats::kBucketCount, "a latency is out of range");
+      if (index++ % 2 == 0 && index > 1)
+        histogram->add(formats::bucket_midpoint(static_cast<uint32_t>(bucket)), number);
+    }
   });
-  return id;
+  return ids;
 }
 
 // `more` is where the numbers begin that 0.1.0 did not write.
@@ -121,18 +152,22 @@ Thread read_thread(element stored, const std::vector<FunctionId>& functions) {
     thread.pathless.push_back(
         {look_up(functions, row[0]), look_up(functions, row[1]), stats_in(row, 11), row[9], row[10]});
   });
+  uint64_t callee = 0;
+  for_each(stored, "untimed", [&](element row) {
+    thread.pathless.push_back({look_up(functions, row.at(0)),
+                               look_up(functions, after_step(callee, row.at(1))),
+                               {.count = row.at(2), .guessed = row.at(3)}});
+  });
   for_each(stored, "marks",
            [&](element mark) { thread.marks.push_back({number(mark, "time_ns"), text(mark, "name")}); });
   return thread;
 }
 
-TestProfile read_test(element root) {
+TestProfile read_test(element root, std::span<const FunctionRef> of_run) {
   require(text(root, "format") == formats::report::kProfileFormat, "it is not a test's profile");
   Profile profile = {.notes = read_notes(root, "notes")};
   for_each(root, "processes", [&](element process) { profile.processes.push_back(read_process(process)); });
-  std::vector<FunctionId> functions;
-  for (const element function : member<array>(root, "functions"))
-    functions.push_back(add_function(function, profile));
+  const std::vector<FunctionId> functions = add_functions(root, of_run, profile);
   for (const element thread : member<array>(root, "threads")) {
     profile.threads.push_back(read_thread(thread, functions));
     require(profile.threads.back().process < profile.processes.size(), "a thread has no process");
@@ -155,8 +190,13 @@ TestProfile read_test(element root) {
 
 BuildTime read_build(element stored) {
   BuildTime build = {.duration = number(stored, "duration_ns"), .busy = number(stored, "busy_ns")};
-  for_each(stored, "slowest",
-           [&](element step) { build.slowest.push_back({text(step, "name"), number(step, "duration_ns")}); });
+  const auto read_list = [&](std::string_view key, std::vector<BuildTime::Step>& list) {
+    for_each(stored, key,
+             [&](element step) { list.push_back({text(step, "name"), number(step, "duration_ns")}); });
+  };
+  read_list("slowest", build.slowest);
+  read_list("headers", build.headers);
+  read_list("templates", build.templates);
   if (text(stored, "trace") == formats::report::kBuildTrace) build.trace = formats::report::kBuildTrace;
   return build;
 }
@@ -176,8 +216,7 @@ ReportIndex read_index(element root) {
   return index;
 }
 
-template <typename Result>
-Result read_file(const fs::path& path, Result (*read)(element)) {
+auto read_file(const fs::path& path, uint64_t newest, auto read) {
   const MappedFile file(path);
   const std::string name = printable(path.native());
   std::string json = is_gzip(file.bytes()) ? gunzip(file.bytes(), name) : std::string(file.bytes());
@@ -189,9 +228,9 @@ Result read_file(const fs::path& path, Result (*read)(element)) {
     thread_local simdjson::dom::parser parser;  // Keeps its memory for the next test.
     const element root = parser.parse(json);
     const auto version = member<uint64_t>(root, "version");
-    if (version > formats::report::kVersion)
+    if (version > newest)
       throw Error("'{}' has format version {}, and this xraykit reads up to {}; install a newer xraykit",
-                  name, version, formats::report::kVersion);
+                  name, version, newest);
     return read(root);
   } catch (const Damage& cause) {
     throw damaged(cause);
@@ -208,8 +247,21 @@ bool is_profile_json(std::string_view bytes) {
   return head.find(json_string(formats::report::kProfileFormat)) != std::string::npos;
 }
 
-TestProfile read_profile_json(const fs::path& path) { return read_file(path, read_test); }
+TestProfile read_profile_json(const fs::path& path, std::span<const FunctionRef> of_run) {
+  return read_file(path, formats::report::kProfileVersion,
+                   [&](element root) { return read_test(root, of_run); });
+}
 
-ReportIndex read_summary_json(const fs::path& path) { return read_file(path, read_index); }
+std::vector<FunctionRef> read_functions_json(const fs::path& path) {
+  return read_file(path, formats::report::kVersion, [](element root) {
+    std::vector<FunctionRef> functions;
+    for (const element stored : member<array>(root, "functions")) functions.push_back(read_function(stored));
+    return functions;
+  });
+}
+
+ReportIndex read_summary_json(const fs::path& path) {
+  return read_file(path, formats::report::kVersion, read_index);
+}
 
 }  // namespace xraykit

@@ -26,7 +26,9 @@ struct ReportIndex {
 // Whether a file that starts with these bytes is a test's profile, compressed or not.
 bool is_profile_json(std::string_view bytes);
 
-TestProfile read_profile_json(const std::filesystem::path& path);
+// `of_run` is what read_functions_json gave for its report. A report of 0.1.0 has none.
+TestProfile read_profile_json(const std::filesystem::path& path, std::span<const FunctionRef> of_run = {});
+std::vector<FunctionRef> read_functions_json(const std::filesystem::path& path);
 ReportIndex read_summary_json(const std::filesystem::path& path);
 
 }  // namespace xraykit

@@ -70,17 +70,23 @@ ReportFolder::ReportFolder(fs::path path) : path_(std::move(path)) {
   if (!is_report(path_))
     throw Error("'{}' is not a report: it has no {}. Name a report folder, or make one with 'xraykit report'",
                 printable(path_.native()), names::kSummaryJson);
+  const auto read_functions = [&](const fs::path& report) {
+    if (fs::exists(report / names::kFunctions)) functions_ = read_functions_json(report / names::kFunctions);
+  };
   if (is_whole_report(path_)) {
+    read_functions(path_);
     index_ = read_summary_json(path_ / names::kSummaryJson);
     return;
   }
   only_profile_ = fs::is_directory(path_) ? path_ / names::kProfile : path_;
+  read_functions(fs::canonical(only_profile_).parent_path().parent_path().parent_path());
   index_.tests.push_back(read_test(0).test);
 }
 
 TestProfile ReportFolder::read_test(size_t test) const {
-  if (only_profile_.empty()) return read_profile_json(path_ / index_.tests[test].directory / names::kProfile);
-  TestProfile alone = read_profile_json(only_profile_);
+  if (only_profile_.empty())
+    return read_profile_json(path_ / index_.tests[test].directory / names::kProfile, functions_);
+  TestProfile alone = read_profile_json(only_profile_, functions_);
   alone.test.case_of.clear();  // Its binary is not part of this input.
   return alone;
 }

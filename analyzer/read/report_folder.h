@@ -27,6 +27,7 @@ class ReportFolder {
   std::filesystem::path path_;
   std::filesystem::path only_profile_;  // Set when the input is one test.
   ReportIndex index_;
+  std::vector<FunctionRef> functions_;
 };
 
 // A report, or each of the reports in a folder, in order of name.

@@ -10,9 +10,9 @@
 namespace xraykit {
 namespace {
 
-constexpr uint64_t kRowsPerRun = 500'000;
+constexpr uint64_t kRowsPerRun = 250'000;
 constexpr uint64_t kFewestRows = 200;
-constexpr uint64_t kNanosecondsPerRow = 20'000;  // Far more than it takes to write one.
+constexpr uint64_t kNanosecondsPerRow = 50'000;  // Far more than it takes to write one.
 
 uint64_t row_share(const Test& test, size_t tests) {
   return std::max({kRowsPerRun / tests, test.duration / kNanosecondsPerRow, kFewestRows});
@@ -26,9 +26,13 @@ TimelineLimits timeline_share(const Test& test, size_t tests) {
   return limits;
 }
 
-size_t total_rows_share(const Test& test, size_t tests) { return row_share(test, tests); }
+size_t function_rows_share(const Test& test, size_t tests) {
+  constexpr uint64_t kEventsPerRow = 8,
+                     kFewestFunctions = 40;  // A row is plain text, and an event compressed.
+  return std::max(row_share(test, tests) / kEventsPerRow, kFewestFunctions);
+}
 
-PlainFileBudget::PlainFileBudget(Notes& notes) {
+AccountBudget::AccountBudget(Notes& notes) {
   const char* text = std::getenv("XRAYKIT_REPORT_MAX_SIZE");
   if (text == nullptr || *text == '\0') return;
   if (const std::optional<uint64_t> size = formats::parse_size(text))
@@ -39,29 +43,21 @@ PlainFileBudget::PlainFileBudget(Notes& notes) {
          fmt::format("XRAYKIT_REPORT_MAX_SIZE='{}' is not a size like 500M; the default was used", text)});
 }
 
-bool PlainFileBudget::has_room_for(const Test& test) const {
-  return spent_ < limit_ || test.status == TestStatus::kFailed || test.duration >= kNanosecondsPerSecond;
+bool AccountBudget::has_room_for(const Test& test, size_t tests) const {
+  constexpr size_t kSmallSuite = 100;
+  constexpr uint64_t kForAll = 16 << 20, kForNotable = 256 << 20;
+  if (test.status == TestStatus::kFailed || test.duration >= kNanosecondsPerSecond)
+    return spent_ < limit_.value_or(0) + kForNotable;
+  return limit_ ? spent_ < *limit_ : tests <= kSmallSuite && spent_ < kForAll;
 }
 
-bool PlainFileBudget::keep(const Test& test, std::initializer_list<std::filesystem::path> files) {
-  const bool has_room = has_room_for(test);
-  for (const std::filesystem::path& file : files) {
-    if (has_room)
-      spent_ += file_size(file);
-    else
-      std::filesystem::remove(file);
-  }
-  refused_ += has_room ? 0 : 1;
+bool AccountBudget::keep(const Test& test, size_t tests, const std::filesystem::path& file) {
+  const bool has_room = has_room_for(test, tests);
+  if (has_room)
+    spent_ += file_size(file);
+  else
+    std::filesystem::remove(file);
   return has_room;
-}
-
-void PlainFileBudget::note_refusals(Notes& notes) const {
-  if (refused_ == 0) return;
-  notes.add(
-      {std::string(kReportSizeKey),
-       "tests have no account.json or time-trace.json, to bound the report's size; 'xraykit account' and "
-       "'convert' make them from a test's folder, or raise XRAYKIT_REPORT_MAX_SIZE",
-       refused_});
 }
 
 }  // namespace xraykit

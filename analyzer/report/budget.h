@@ -12,28 +12,27 @@ namespace xraykit {
 
 // A test that is one of `tests` gets an even share of the run's events, or more if it ran long.
 TimelineLimits timeline_share(const Test& test, size_t tests);
-// Likewise for the Total rows of its time trace.
-size_t total_rows_share(const Test& test, size_t tests);
+// Likewise for the functions that its account.txt and time-trace.json list.
+size_t function_rows_share(const Test& test, size_t tests);
 
-// Of the note about tests that found no room. It is true only of the folder that holds it.
+// Of the note that 0.1.0 left about tests that found no room. It is true only of the folder that holds it.
 inline constexpr std::string_view kReportSizeKey = "report_size";
 
-// The room for the two files that spell out every function uncompressed, account.json and time-trace.json.
-class PlainFileBudget {
+// The room for account.json, which spells out every function's whole name.
+class AccountBudget {
  public:
   // Reads XRAYKIT_REPORT_MAX_SIZE. A bad value costs a note.
-  explicit PlainFileBudget(Notes& notes);
+  explicit AccountBudget(Notes& notes);
 
-  // A test that went wrong or ran long always has room. Any thread may ask.
-  bool has_room_for(const Test& test) const;
-  // For each test in turn: pays for its files, or deletes them.
-  bool keep(const Test& test, std::initializer_list<std::filesystem::path> files);
-  void note_refusals(Notes& notes) const;
+  // For a test that is one of `tests`. Any thread may ask.
+  bool has_room_for(const Test& test, size_t tests) const;
+
+  // For each test in turn: pays for its file, or deletes it.
+  bool keep(const Test& test, size_t tests, const std::filesystem::path& file);
 
  private:
-  uint64_t limit_ = uint64_t{2} << 30;
+  std::optional<uint64_t> limit_;
   std::atomic<uint64_t> spent_ = 0;
-  uint64_t refused_ = 0;
 };
 
 }  // namespace xraykit

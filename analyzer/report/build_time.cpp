@@ -1,6 +1,7 @@
 #include "report/build_time.h"
 
 #include <algorithm>
+#include <map>
 
 #include "formats/report.h"
 #include "read/time_trace.h"
@@ -16,6 +17,37 @@ namespace fs = std::filesystem;
 
 constexpr size_t kSlowestSteps = 20;
 
+void keep_slowest(std::vector<BuildTime::Step>& steps) {
+  std::ranges::stable_sort(steps, std::greater(), &BuildTime::Step::duration);
+  steps.resize(std::min(steps.size(), kSlowestSteps));
+}
+
+// The time in spans of these names, by what they worked on. One inside another of the same counts once.
+std::vector<BuildTime::Step> costliest(const Profile& trace, std::initializer_list<std::string_view> names) {
+  std::map<std::string_view, uint64_t> sums;
+  for (const Thread& lane : trace.threads) {
+    std::map<std::string_view, uint64_t> counted_until;
+    for (const Span& span : lane.timeline) {
+      if (span.detail == 0 || std::ranges::count(names, trace.functions[span.function].name) == 0) continue;
+      uint64_t& until = counted_until[lane.detail_of(span)];
+      if (span.start < until) continue;
+      until = span.start + span.duration;
+      sums[lane.detail_of(span)] += span.duration;
+    }
+  }
+  std::vector<BuildTime::Step> steps;
+  for (const auto& [name, sum] : sums) steps.push_back({std::string(name), sum});
+  keep_slowest(steps);
+  return steps;
+}
+
+// "Link /usr/src/build/lib/liba.so" as "Link liba.so". A source keeps its path within the project.
+std::string step_name(std::string name) {
+  if (const size_t path = name.find(" /"); path != name.npos) name.erase(path + 1, name.rfind('/') - path);
+  constexpr std::string_view kUsualStep = "Compile ";
+  return name.starts_with(kUsualStep) ? name.substr(kUsualStep.size()) : name;
+}
+
 // Each lane's top-level spans are the build's steps.
 BuildTime sum_up(const Profile& trace) {
   BuildTime build = {.trace = std::string(formats::report::kBuildTrace)};
@@ -23,16 +55,15 @@ BuildTime sum_up(const Profile& trace) {
   for (const Thread& lane : trace.threads)
     for (const Span& span : lane.timeline) {
       if (span.depth != 0) continue;
-      build.slowest.push_back(
-          {span.detail != 0 ? lane.details[span.detail - 1] : trace.functions[span.function].name,
-           span.duration});
+      build.slowest.push_back({step_name(trace.functions[span.function].name), span.duration});
       build.busy += span.duration;
       start = std::min(start, span.start);
       build.duration = std::max(build.duration, span.start + span.duration);
     }
   build.duration -= std::min(start, build.duration);
-  std::ranges::stable_sort(build.slowest, std::greater(), &BuildTime::Step::duration);
-  build.slowest.resize(std::min(build.slowest.size(), kSlowestSteps));
+  keep_slowest(build.slowest);
+  build.headers = costliest(trace, {"Source"});
+  build.templates = costliest(trace, {"InstantiateClass", "InstantiateFunction"});
   return build;
 }
 

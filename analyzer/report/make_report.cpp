@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/start_up.h"
 #include "analysis/test_cases.h"
 #include "report/build_time.h"
 #include "report/folder_names.h"
@@ -64,6 +65,7 @@ std::vector<TestProfile> with_cases(Test test, Profile profile) {
     Test described = case_test(test, profile, one_case, folders);
     parts.push_back({std::move(described), std::move(one_case.profile)});
   }
+  if (parts.size() == 1) condense_start_up(profile);
   if (parts.size() > 1)
     profile.notes.add({"cases_split",
                        "test cases are tests of their own; their binary keeps what ran outside them",

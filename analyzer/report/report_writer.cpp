@@ -15,9 +15,7 @@
 #include "write/account_json.h"
 #include "write/account_table.h"
 #include "write/profile_json.h"
-#include "write/stacks.h"
 #include "write/time_trace.h"
-#include "write/trace_event.h"
 
 namespace xraykit {
 namespace {
@@ -25,28 +23,8 @@ namespace {
 namespace fs = std::filesystem;
 namespace names = formats::report;
 
-constexpr size_t kAccountTextRows = 200;
-
-template <typename Write>
-void write_file(const fs::path& path, Write write) {
-  Output out(path, Output::Placement::kDirect);
-  write(out);
-  out.commit();
-}
-
 void write_text(const fs::path& path, std::string_view text) {
-  write_file(path, [&](Output& out) { out.write(text); });
-}
-
-void write_longest_totals(const Profile& profile, std::vector<FunctionAccount> rows, Output& out) {
-  const size_t functions = rows.size();
-  order_rows(rows, profile.functions,
-             {.key = AccountOrder::Key::kSum, .descending = true, .top = kAccountTextRows});
-  write_account_text(profile, rows, functions, out);
-  if (rows.size() < functions)
-    out.print("And {} with smaller sums; 'xraykit account' lists them all.\n",
-              counted(functions - rows.size(), "function"));
-  for (const Note& note : profile.notes.all()) out.print("Note: {}\n", note.message());
+  write_directly(path, [&](Output& out) { out.write(text); });
 }
 
 uint64_t granularity_or_default(Notes& notes) {
@@ -69,7 +47,7 @@ ReportWriter::ReportWriter(const ReportRequest& request, std::vector<fs::path> i
     : request_(request),
       folder_(request.output, with_own_inputs(std::move(inputs), request)),
       notes_(request.notes),
-      granularity_(granularity_or_default(notes_)),
+      files_(granularity_or_default(notes_)),
       budget_(notes_),
       page_(folder_.path()) {}
 
@@ -100,45 +78,39 @@ void ReportWriter::add(const Turns::Ticket& ticket, Test test, Profile profile, 
   fs::create_directory(folder, reported_by_the_first_file);
   profile.holdups = add_up(std::move(profile.holdups));
   limit_timelines(profile, timeline_share(test, tests));
-  std::vector<FunctionAccount> rows = account_functions(profile);
-  write_file(folder / names::kProfile, [&](Output& out) { write_profile_json(test, profile, out); });
-  write_file(folder / names::kAccountText, [&](Output& out) { write_longest_totals(profile, rows, out); });
-  write_file(folder / names::kStacks, [&](Output& out) { write_stacks_text(profile, out); });
-  write_file(folder / names::kTrace, [&](Output& out) { write_trace_event(profile, kViewerLimits, out); });
-  // Written ahead of its turn, unless the budget has run out already.
-  Notes plain_notes;
-  if (budget_.has_room_for(test))
-    plain_notes = write_plain_files(folder, profile, std::move(rows), total_rows_share(test, tests));
 
+  const std::vector<FunctionAccount> rows = account_functions(profile);
+  // These are true only of this folder, so the profile is stored without them.
+  Notes folder_notes = files_.write(folder, profile, rows, function_rows_share(test, tests));
+  // Written ahead of its turn, unless the budget has run out already.
+  if (budget_.has_room_for(test, tests)) {
+    std::vector<FunctionAccount> ordered = rows;
+    order_rows(ordered, profile.functions, {});
+    write_directly(folder / names::kAccountJson,
+                   [&](Output& out) { write_account_json(profile, ordered, out); });
+  }
+
+  const Notes own_notes = profile.notes;
   std::optional<RunBuilder::Added> added;
   const auto add_to_run = [&] {
-    // The notes from here on are true only of this folder, so the profile above is stored without them.
-    if (budget_.keep(test, {folder / names::kAccountJson, folder / names::kTimeTrace}))
-      profile.notes += plain_notes;
-    else
-      profile.notes.add(
-          {"budget_files", "account.json and time-trace.json are left out, to bound the report's size"});
+    if (!budget_.keep(test, tests, folder / names::kAccountJson))
+      folder_notes.add(
+          {std::string(kNoAccountKey),
+           "account.json is left out; 'xraykit account --format=json' makes it from the test's folder"});
+    profile.notes += folder_notes;
     added.emplace(run_.add(std::move(test), profile));
   };
   if (!run_turns_.take(ticket, add_to_run)) return;
-  const Page::Part part = page_.prepare(added->test, profile, added->run_functions);
+  profile.notes = own_notes;
+  write_directly(folder / names::kProfile, [&](Output& out) {
+    write_profile_json(added->test, profile, added->stored_functions, out);
+  });
+
+  const Page::Part part = Page::prepare(added->test, std::move(profile), rows, added->run_functions);
   page_turns_.take(ticket, [&] { page_.add_test(added->test, part, added->run_functions); });
 }
 
-Notes ReportWriter::write_plain_files(const fs::path& folder, const Profile& profile,
-                                      std::vector<FunctionAccount> rows, size_t total_rows) {
-  Notes notes;
-  order_rows(rows, profile.functions, {});
-  write_file(folder / names::kAccountJson, [&](Output& out) { write_account_json(profile, rows, out); });
-  write_file(folder / names::kTimeTrace, [&](Output& out) {
-    if (const size_t left_out = write_time_trace(profile, granularity_, out, total_rows))
-      notes.add({"budget_totals", "of the smallest Total rows are left out of time-trace.json", left_out});
-  });
-  return notes;
-}
-
 ReportResult ReportWriter::finish(Notes notes, std::optional<BuildTime> build) && {
-  budget_.note_refusals(notes);
   Run run = std::move(run_).finish(notes_ += notes, std::move(build));
   if (const std::optional<Note> note = left_out_note(run)) {
     run.notes.add(*note);
@@ -146,7 +118,10 @@ ReportResult ReportWriter::finish(Notes notes, std::optional<BuildTime> build) &
   }
   std::vector<FunctionAccount> rows = account_functions(run.profile);
   sort_hottest_first(rows, run.profile.functions);
-  write_file(folder_.path() / names::kSummaryJson, [&](Output& out) { write_summary_json(run, rows, out); });
+  write_directly(folder_.path() / names::kSummaryJson,
+                 [&](Output& out) { write_summary_json(run, rows, out); });
+  write_directly(folder_.path() / names::kFunctions,
+                 [&](Output& out) { write_functions_json(run.profile.functions, out); });
   const Explanations failures = explain_failures();
   const Profile folded = std::move(page_).finish(run, explanations_json(failures));
 
@@ -181,8 +156,8 @@ ReportResult ReportWriter::compare_with_baseline() const {
                         parse_gate(request_.fail_on), request_.view);
     write_text(folder_.path() / names::kDiffMarkdown,
                diff_markdown(comparison, request_.view, kDefaultDiffRows));
-    write_file(folder_.path() / names::kDiffFlameGraph,
-               [&](Output& out) { write_diff_flame_graph(comparison, request_.view, out); });
+    write_directly(folder_.path() / names::kDiffFlameGraph,
+                   [&](Output& out) { write_diff_flame_graph(comparison, request_.view, out); });
     return {diff_in_brief(comparison, request_.view), !comparison.breaches.empty()};
   } catch (const std::runtime_error& error) {
     const bool gated = !request_.fail_on.empty();

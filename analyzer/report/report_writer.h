@@ -11,6 +11,7 @@
 #include "report/budget.h"
 #include "report/run_builder.h"
 #include "report/staged_folder.h"
+#include "report/test_files.h"
 #include "report/test_run.h"
 #include "support/turns.h"
 #include "write/page/page.h"
@@ -33,16 +34,14 @@ class ReportWriter {
  private:
   // It is one of about `tests`, which share the report's budget for timelines.
   void add(const Turns::Ticket& ticket, Test test, Profile profile, size_t tests);
-  Notes write_plain_files(const std::filesystem::path& folder, const Profile& profile,
-                          std::vector<FunctionAccount> rows, size_t total_rows);
   Explanations explain_failures() const;
   ReportResult compare_with_baseline() const;
 
   const ReportRequest& request_;
   StagedFolder folder_;
   Notes notes_;
-  uint64_t granularity_;
-  PlainFileBudget budget_;
+  TestFiles files_;
+  AccountBudget budget_;
   RunBuilder run_;
   Page page_;
   Turns run_turns_, page_turns_;

@@ -14,6 +14,8 @@ class RunBuilder {
   struct Added {
     const Test& test;                       // Described.
     std::vector<FunctionId> run_functions;  // By the profile's function.
+    // The same, but none where the run describes that function otherwise, as an XRay log's id may differ.
+    std::vector<std::optional<FunctionId>> stored_functions;
   };
 
   Added add(Test test, const Profile& profile);

@@ -150,9 +150,9 @@ std::string untraced_tests(const Run& run, const ViewOptions& view) {
 }
 
 bool is_routine(const Note& note) {
-  constexpr std::string_view kRoutine[] = {"timeline_",        "sampled_calls",  "estimated_paths",
-                                           "unfinished_calls", "merged_threads", "cases_split",
-                                           "budget_"};
+  constexpr std::string_view kRoutine[] = {"timeline_",        "sampled_calls",     "estimated_paths",
+                                           "unfinished_calls", "merged_threads",    "cases_split",
+                                           "budget_",          "start_up_condensed"};
   return !note.lower_bound &&
          std::ranges::any_of(kRoutine, [&](std::string_view key) { return note.key.starts_with(key); });
 }

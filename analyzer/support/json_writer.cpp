@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "support/text.h"
 
 namespace xraykit {
@@ -31,8 +33,17 @@ JsonWriter& JsonWriter::key(std::string_view name) {
 }
 
 void JsonWriter::numbers(std::initializer_list<uint64_t> row) {
+  // Rows are most of a profile, so each is put together in one piece.
+  constexpr size_t kLongestNumber = 21;
   begin_array();
-  for (const uint64_t number : row) value(number);
+  const size_t start = text_.size();
+  text_.resize(start + row.size() * kLongestNumber);
+  char* end = text_.data() + start;
+  for (const uint64_t number : row) {
+    end = std::to_chars(end, end + kLongestNumber, number).ptr;
+    *end++ = ',';
+  }
+  text_.resize(static_cast<size_t>(end - text_.data()) - (row.size() != 0 ? 1 : 0));
   end_array();
 }
 

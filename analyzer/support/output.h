@@ -74,4 +74,11 @@ class Output {
   std::string buffer_;
 };
 
+// For a file inside a folder that is itself staged. `write` is given its Output.
+void write_directly(const std::filesystem::path& path, auto write) {
+  Output out(path, Output::Placement::kDirect);
+  write(out);
+  out.commit();
+}
+
 }  // namespace xraykit

@@ -116,6 +116,8 @@ JsonText build_json(const BuildTime& build) {
   return dump({{"duration_ns", build.duration},
                {"busy_ns", build.busy},
                {"slowest", array_of(build.slowest, step_value)},
+               {"headers", array_of(build.headers, step_value)},
+               {"templates", array_of(build.templates, step_value)},
                {"trace", build.trace}});
 }
 

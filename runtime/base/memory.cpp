@@ -72,6 +72,10 @@ void* allocate_bytes(size_t size) {
   return reinterpret_cast<char*>(g_slab) + g_slab->used - size;
 }
 
+void populate(void* memory, size_t size) {
+  if (size >= kLarge) sys(SYS_madvise, memory, size, kPopulateWrite);
+}
+
 void release_bytes(void* memory, size_t size) {
   if (memory != nullptr && size >= kLarge) sys(SYS_munmap, memory, size);
 }

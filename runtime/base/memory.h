@@ -17,6 +17,9 @@ void* map_shared_with_children(size_t size);
 // Sets memory aside for when a sandbox allows no more to be mapped.
 void set_memory_aside();
 
+// For memory that will soon be touched all over: one call costs less than a fault for each page.
+void populate(void* memory, size_t size);
+
 // Large pieces go back to the kernel. Small ones stay, which bounds the waste as their owners double.
 void release_bytes(void* memory, size_t size);
 

@@ -44,7 +44,8 @@ struct Table {
   }
 
   bool grow() {
-    return rebuild(entries == nullptr ? 64 : (mask + 1) * 4, [](Entry&) {});
+    constexpr uint64_t kLargeMask = 4095;  // From here on, zeroing new pages costs more than moving entries.
+    return rebuild(entries == nullptr ? 64 : (mask + 1) * (mask < kLargeMask ? 4 : 2), [](Entry&) {});
   }
 
   // Swaps an entry into the place that is probed first.
@@ -63,6 +64,7 @@ struct Table {
     const SignalsHeld held;
     Table next = {allocate<Entry>(capacity), capacity - 1, 0};
     if (next.entries == nullptr) return false;
+    populate(next.entries, capacity * sizeof(Entry));
     for (uint64_t i = 0; entries != nullptr && i <= mask; ++i) {
       if (entries[i].key != 0) edit(entries[i]);
       if (entries[i].key == 0) continue;

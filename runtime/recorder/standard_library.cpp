@@ -31,7 +31,7 @@ bool may_be_specialised(std::string_view name) {
 
 bool is_standard(std::string_view name) {
   if (!take_prefix(name, "_Z")) return false;
-  if (same(name, "nwmPv")) return true;  // Placement new.
+  if (starts_with(name, "nwmPv")) return true;  // Placement new.
   // A local scope, a nested name, and a member function's qualifiers.
   for (const char* mark : {"Z", "N", "V", "K", "R", "O"}) take_prefix(name, mark);
   if (take_prefix(name, "9__gnu_cxx") || take_prefix(name, "Sa") || take_prefix(name, "Ss")) return true;
@@ -71,8 +71,7 @@ void read_symbols(const Module& module, std::string_view file) {
     for (uint64_t n = 0; symbols != nullptr && n < count; ++n) {
       if (ELF64_ST_TYPE(symbols[n].st_info) != STT_FUNC || symbols[n].st_size == 0) continue;
       constexpr size_t kTellingBytes = 40;
-      const std::string_view start = first(after(names, symbols[n].st_name), kTellingBytes);
-      if (is_standard(first(start, index_of(start, '\0'))))
+      if (is_standard(first(after(names, symbols[n].st_name), kTellingBytes)))
         g_sizes.put(Site::pack(module.number, symbols[n].st_value), symbols[n].st_size);
     }
   }

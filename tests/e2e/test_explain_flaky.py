@@ -25,7 +25,7 @@ def test_planted_causes(program, tmp_path):
             found.setdefault(name.removeprefix("flaky/"), test)
     assert {test["history"]["kind"] for test in found.values()} == {"flaky"}
     assert (found["Flaky.Race"]["history"]["failing"], found["Flaky.Race"]["history"]["passing"]) == (4, 8)
-    assert any("read_balance() (on the thread of deposit(bool) #2) came before the first write_balance()" in text
+    assert any("read_balance() (on the thread of deposit(bool) #2) came before the first write_balance(int)" in text
                for text in differences(found["Flaky.Race"]))
     assert differences(found["Flaky.Timer"])[0] == "reached on_timeout(), and under it drop_session()"
     assert differences(found["Flaky.LeftoverFile"])[0] == "reached load_saved_orders()"

@@ -81,7 +81,10 @@ class BlockReader {
     switch (block.kind) {
       case Block::Kind::kNodes:
         return for_each_record<Node>(body, size, [&](const Node& node, uint32_t offset) {
-          if (node.site != 0) lane.nodes.push_back({start + offset, node});
+          if (node.site == 0) return;
+          lane.nodes.push_back({start + offset, node});
+          if (const uint32_t bucket = node.flags >> Node::kFlagBits)
+            lane.bins.push_back({start + offset, bucket - 1, 1});
         });
       case Block::Kind::kBins:
         return read_bins(lane, body, size);

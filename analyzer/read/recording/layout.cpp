@@ -9,6 +9,7 @@ ThreadLayout::ThreadLayout(const Contents& contents, std::vector<const LaneConte
     : lanes(std::move(own_lanes)), functions_(functions) {
   for (const LaneContents* lane : lanes) {
     places_.reserve(places_.size() + lane->nodes.size());
+    if (lane == lanes.front()) thread.tree.reserve(lane->nodes.size() + lane->nodes.size() / 8 + 1);
     for (const auto& [offset, node] : lane->nodes) {
       const Place parent = place_of(node.parent);
       places_[offset] = Site::module(node.site) != Site::kTransparent

@@ -38,6 +38,7 @@ ModuleId module_in(const std::string& text, const Process& process) {
 SiteNames name_sites(const Contents& contents, Symbolizer& symbolizer, Profile& profile) {
   const std::vector<uint64_t> sites = distinct_sites(contents);
   SiteNames names(sites.size() * 2);
+  profile.functions.reserve(sites.size() + 1);
   for (const TextContents& text : contents.texts) {
     if (text.kind == Block::Kind::kSpanName || text.kind == Block::Kind::kCaseName) {
       const auto kind =

@@ -18,25 +18,25 @@ constexpr size_t kEmbeddedBytes = size_t{3} << 20;
 
 }  // namespace
 
-Page::Part Page::prepare(const Test& test, const Profile& profile,
+Page::Part Page::prepare(const Test& test, Profile profile, std::span<const FunctionAccount> rows,
                          std::span<const FunctionId> run_functions) {
   if (!test.has_trace()) return {};
-  Part part = {.folded = {.functions = profile.functions,
-                          .processes = profile.processes,
-                          .threads = profile.threads,
-                          .measures_cpu = profile.measures_cpu},
-               .rows = account_functions(profile)};
-  fold_library(part.folded, library_flags(profile.functions, run_functions));
+  ScopeWriter scope({profile, rows, run_functions});
+  profile.latencies.clear();
+  fold_library(profile);
+  Part part = {std::move(profile), rows};
+  part.folded_rows = account_functions(part.folded);
   part.script = delivery_script(test.directory,
-                                scope_json({profile, part.rows, run_functions},
-                                           {part.folded, account_functions(part.folded), run_functions}));
+                                std::move(scope).finish({part.folded, part.folded_rows, run_functions}));
   return part;
 }
 
 void Page::add_test(const Test& test, const Part& part, std::span<const FunctionId> run_functions) {
   if (!test.has_trace()) return;
   folded_sum_.add(part.folded);
-  reach_.add(test.directory, part.rows, run_functions);
+  templates_.learn(part.folded.functions, run_functions);
+  reach_.add(test.directory, part.rows, run_functions, templates_);
+  folded_reach_.add(test.directory, part.folded_rows, run_functions, templates_);
   if (embed_if_room(test, part.script)) return;
   Output out(report_ / test.directory / formats::report::kPageScript, Output::Placement::kDirect);
   out.write(part.script);
@@ -48,30 +48,22 @@ Profile Page::finish(const Run& run, const JsonText& explanations) && {
   FunctionTable functions = run.profile.functions;
   const std::vector<FunctionId> own_ids = functions.intern_all(run.profile.functions);
   const std::vector<FunctionId> folded_ids = functions.intern_all(folded.functions);
-  const JsonText scope = scope_json({run.profile, account_functions(run.profile), own_ids},
-                                    {folded, account_functions(folded), folded_ids});
+  const JsonText scope = ScopeWriter({run.profile, account_functions(run.profile), own_ids})
+                             .finish({folded, account_functions(folded), folded_ids});
+  const JsonText reach =
+      json_object("whole", reach_.json(run.tests), "folded", folded_reach_.json(run.tests));
+  write_directly(report_ / formats::report::kFolderProbe, [](Output& probe) {
+    probe.write("// index.html loads this to see whether its folder is beside it.\n");
+  });
 
   Output out(report_ / formats::report::kPage, Output::Placement::kDirect);
   out.write(kPageShell);
-  out.print("<script>{}</script>\n", delivery_script("run", run_json(run, functions, reach_)));
+  out.print("<script>{}</script>\n", delivery_script("run", run_json(run, functions, reach)));
   out.print("<script>{}</script>\n", delivery_script("failures", explanations));
   out.print("<script>{}</script>\n", delivery_script("sum", scope));
   out.print("<script>{}</script>\n", embedded_scripts_);
   out.commit();
   return folded;
-}
-
-std::vector<bool> Page::library_flags(const FunctionTable& functions,
-                                      std::span<const FunctionId> run_functions) {
-  const std::lock_guard lock(library_mutex_);
-  std::vector<bool> flags(functions.size());
-  for (FunctionId id = 0; id < flags.size(); ++id) {
-    if (run_functions[id] >= library_.size()) library_.resize(run_functions[id] + 1);
-    std::optional<bool>& known = library_[run_functions[id]];
-    if (!known) known = is_library(functions[id]);
-    flags[id] = *known;
-  }
-  return flags;
 }
 
 bool Page::embed_if_room(const Test& test, std::string_view script) {

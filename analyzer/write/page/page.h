@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,13 +19,16 @@ class Page {
   // A test's share of the page.
   struct Part {
     Profile folded;
-    std::vector<FunctionAccount> rows;
+    std::span<const FunctionAccount> rows;
+    std::vector<FunctionAccount> folded_rows;
     std::string script;
   };
 
-  // Call it after describe_test(). Function i of the profile is run_functions[i] in the run. Several threads
-  // may call it at once.
-  Part prepare(const Test& test, const Profile& profile, std::span<const FunctionId> run_functions);
+  // Call it after describe_test(). Function i of the profile is run_functions[i] in the run. `rows` is its
+  // account, and must outlive the result.
+  static Part prepare(const Test& test, Profile profile, std::span<const FunctionAccount> rows,
+                      std::span<const FunctionId> run_functions);
+
   // For each test in turn, once its directory exists.
   void add_test(const Test& test, const Part& part, std::span<const FunctionId> run_functions);
 
@@ -34,15 +36,13 @@ class Page {
   Profile finish(const Run& run, const JsonText& explanations) &&;
 
  private:
-  std::vector<bool> library_flags(const FunctionTable& functions, std::span<const FunctionId> run_functions);
   bool embed_if_room(const Test& test, std::string_view script);
 
   std::filesystem::path report_;
-  std::mutex library_mutex_;
-  std::vector<std::optional<bool>> library_;  // By the run's function.
   // Folding the run's sum would come too late, as its tree is bounded and loses the paths that folding needs.
   ProfileSum folded_sum_;
-  Reach reach_;
+  Templates templates_;
+  Reach reach_, folded_reach_;
   std::string embedded_scripts_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "support/gzip.h"
 
 namespace xraykit {
@@ -22,21 +24,28 @@ std::string base64(std::string_view bytes) {
 
 }  // namespace
 
-Columns::Columns(std::initializer_list<std::string_view> names) : names_(names), cells_(names.size()) {
-  for (JsonWriter& column : cells_) column.begin_array();
-}
+Columns::Columns(std::initializer_list<std::string_view> names) : names_(names), cells_(names.size()) {}
 
 void Columns::add_row(std::initializer_list<uint64_t> numbers) {
   auto column = cells_.begin();
-  for (const uint64_t number : numbers) column++->value(number);
+  for (const uint64_t number : numbers) column++->push_back(number);
 }
 
-JsonText Columns::json() {
+JsonText Columns::json() const {
+  constexpr size_t kLongestNumber = 21;
   JsonWriter json;
   json.begin_object();
   for (size_t i = 0; i < names_.size(); ++i) {
-    cells_[i].end_array();
-    json.members(names_[i], std::move(cells_[i]).take());
+    const bool holds_steps = names_[i] == "function" || names_[i] == "callee" || names_[i] == "start";
+    std::string text(cells_[i].size() * kLongestNumber + 1, '[');
+    char* end = text.data() + 1;
+    for (uint64_t last = 0; const uint64_t number : cells_[i]) {
+      end = std::to_chars(end, end + kLongestNumber, static_cast<int64_t>(number - last)).ptr;
+      *end++ = ',';
+      if (holds_steps) last = number;
+    }
+    text.resize(static_cast<size_t>(end - text.data()) - (cells_[i].empty() ? 0 : 1));
+    json.members(std::string(names_[i]) + (holds_steps ? "+" : ""), JsonText{std::move(text) + ']'});
   }
   json.end_object();
   return std::move(json).take();

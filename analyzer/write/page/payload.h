@@ -11,18 +11,18 @@
 
 namespace xraykit {
 
-// Rows of numbers, stored as a JSON object of arrays, which packs well and parses fast.
+// Rows of numbers, stored as a JSON object of arrays, which packs well and parses fast. A column of functions
+// or of moments holds the steps between them, and web/payload.js adds those up.
 class Columns {
  public:
   Columns(std::initializer_list<std::string_view> names);
 
   void add_row(std::initializer_list<uint64_t> numbers);
-  // Uses the rows up.
-  JsonText json();
+  JsonText json() const;
 
  private:
   std::vector<std::string_view> names_;
-  std::vector<JsonWriter> cells_;
+  std::vector<std::vector<uint64_t>> cells_;
 };
 
 // A statement that hands `json` to web/payload.js. It travels as base64 of gzip, so nothing in it can be

@@ -1,29 +1,51 @@
 #include "write/page/reach.h"
 
 #include <algorithm>
-#include <unordered_map>
 
+#include "names/readable_name.h"
 #include "write/page/payload.h"
 
 namespace xraykit {
 
+void Templates::learn(const FunctionTable& functions, std::span<const FunctionId> run_functions) {
+  for (FunctionId id = 0; id < functions.size(); ++id) {
+    if (run_functions[id] >= known_.size()) known_.resize(run_functions[id] + 1);
+    Known& known = known_[run_functions[id]];
+    if (std::exchange(known.is_learnt, true)) continue;
+    if (const std::string name = group_name(functions[id]); !name.empty())
+      known.first_of_template = by_name_.try_emplace(name, run_functions[id]).first->second;
+  }
+}
+
+void Reach::Visitors::add(const Visit& visit) {
+  constexpr size_t kListedTests = 25;
+  if (++count > kListedTests) {
+    if (visit.time <= to_beat) return;
+    std::ranges::pop_heap(longest, std::greater(), &Visit::time);
+    longest.pop_back();
+  }
+  longest.push_back(visit);
+  std::ranges::push_heap(longest, std::greater(), &Visit::time);
+  to_beat = longest.front().time;
+}
+
 void Reach::add(std::string test_directory, std::span<const FunctionAccount> rows,
-                std::span<const FunctionId> run_functions) {
+                std::span<const FunctionId> run_functions, const Templates& templates) {
   const auto test = static_cast<uint32_t>(directories_.size());
   directories_.push_back(std::move(test_directory));
+  const auto visitors_of = [](std::vector<Visitors>& all, FunctionId function) -> Visitors& {
+    if (function >= all.size()) all.resize(function + 1);
+    return all[function];
+  };
+  tsl::robin_map<FunctionId, Visit, IntegerHash> by_template;
   for (const FunctionAccount& row : rows) {
-    const FunctionId function = run_functions[row.function];
-    if (function >= functions_.size()) functions_.resize(function + 1);
-    ++functions_[function].count;
-    std::vector<Visit>& longest = functions_[function].longest;
-    if (longest.size() == kListedTests) {
-      if (row.cpu_total <= longest.front().total) continue;
-      std::ranges::pop_heap(longest, std::greater(), &Visit::total);
-      longest.pop_back();
+    visitors_of(functions_, run_functions[row.function]).add({test, row.estimated, row.count, row.cpu_total});
+    if (const std::optional<FunctionId> first = templates.of(run_functions[row.function])) {
+      Visit& sum = by_template[*first];
+      sum = {test, sum.estimated || row.estimated, sum.calls + row.count, sum.time + row.cpu};
     }
-    longest.push_back({test, row.count, row.cpu_total});
-    std::ranges::push_heap(longest, std::greater(), &Visit::total);
   }
+  for (const auto& [first, sum] : by_template) visitors_of(templates_, first).add(sum);
 }
 
 JsonText Reach::json(std::span<const Test> tests) const {
@@ -32,13 +54,17 @@ JsonText Reach::json(std::span<const Test> tests) const {
   std::vector<size_t> places;
   for (const std::string& directory : directories_) places.push_back(place_by_directory.at(directory));
 
-  Columns counts{"tests", "listed"}, visits{"test", "calls", "total"};
-  for (const Visitors& visitors : functions_) {
-    counts.add_row({visitors.count, visitors.longest.size()});
-    for (const Visit& visit : visitors.longest)
-      visits.add_row({places[visit.test], visit.calls, visit.total});
-  }
-  return json_object("counts", counts.json(), "visits", visits.json());
+  const auto table = [&](const std::vector<Visitors>& all) {
+    Columns counts{"function", "tests", "listed"}, visits{"test", "calls", "time", "estimated"};
+    for (FunctionId function = 0; function < all.size(); ++function) {
+      if (all[function].count != 0)
+        counts.add_row({function, all[function].count, all[function].longest.size()});
+      for (const Visit& visit : all[function].longest)
+        visits.add_row({places[visit.test], visit.calls, visit.time, visit.estimated});
+    }
+    return json_object("counts", counts.json(), "visits", visits.json());
+  };
+  return json_object("functions", table(functions_), "templates", table(templates_));
 }
 
 }  // namespace xraykit

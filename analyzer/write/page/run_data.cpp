@@ -13,31 +13,16 @@
 namespace xraykit {
 namespace {
 
-constexpr size_t kMostStacks = 32;   // For each test.
-constexpr size_t kMostFrames = 200;  // For each stack, counting direct recursion once.
 constexpr size_t kLongestName = 4000;
-
-// Innermost first.
-JsonText stack_json(const OpenStack& stack) {
-  Columns frames{"function", "repeats", "duration", "line"};
-  auto call = stack.calls.rbegin();
-  for (size_t count = 0; count < kMostFrames && call != stack.calls.rend(); ++count) {
-    const auto end =
-        std::find_if(call, stack.calls.rend(), [&](const Span& s) { return s.function != call->function; });
-    frames.add_row(
-        {call->function, static_cast<uint64_t>(end - call), std::prev(end)->duration, call->call_line});
-    call = end;
-  }
-  return json_object("process", stack.process, "tid", stack.tid, "name", stack.thread_name, "frames",
-                     frames.json(), "leftOut", stack.calls.rend() - call);
-}
 
 JsonText page_test_json(Test test, const FunctionTable& functions) {
   const bool stopped = test.stopped_abruptly();
-  const std::vector<OpenStack> stacks = std::exchange(test.open_stacks, {});
-  const std::span shown = std::span(stacks).first(std::min(stacks.size(), kMostStacks));
-  return json_object("summary", test_json(test, functions), "stopped", stopped, "stacks",
-                     json_array(shown, stack_json), "stacksLeftOut", stacks.size() - shown.size(), "waitsIn",
+  const bool has_account = std::ranges::count(test.notes.all(), kNoAccountKey, &Note::key) == 0;
+  // The explanations have these.
+  test.open_stacks.clear();
+  test.incidents.clear();
+  return json_object("summary", test_json(test, functions), "stopped", stopped, "hasAccount", has_account,
+                     "waitsIn",
                      json_array(test.holdups, [](const Holdup& holdup) { return holdup.function; }));
 }
 
@@ -70,11 +55,11 @@ JsonText buckets_json() {
 
 }  // namespace
 
-JsonText run_json(const Run& run, const FunctionTable& functions, const Reach& reach) {
+JsonText run_json(const Run& run, const FunctionTable& functions, const JsonText& reach) {
   return json_object(
       "tests", json_array(run.tests, [&](const Test& test) { return page_test_json(test, functions); }),
-      "functions", functions_json(functions), "reach", reach.json(run.tests), "buckets", buckets_json(),
-      "notes", notes_json(run.profile.notes), "build", run.build ? build_json(*run.build) : JsonText{"null"});
+      "functions", functions_json(functions), "reach", reach, "buckets", buckets_json(), "notes",
+      notes_json(run.profile.notes), "build", run.build ? build_json(*run.build) : JsonText{"null"});
 }
 
 }  // namespace xraykit

@@ -5,11 +5,10 @@
 
 #include "model/run.h"
 #include "support/json_writer.h"
-#include "write/page/reach.h"
 
 namespace xraykit {
 
 // `functions` starts with those of the run.
-JsonText run_json(const Run& run, const FunctionTable& functions, const Reach& reach);
+JsonText run_json(const Run& run, const FunctionTable& functions, const JsonText& reach);
 
 }  // namespace xraykit

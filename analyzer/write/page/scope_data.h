@@ -16,7 +16,17 @@ struct ScopeView {
   std::span<const FunctionId> functions;
 };
 
-// `folded` is `whole` after library folding. It needs no latencies.
-JsonText scope_json(const ScopeView& whole, const ScopeView& folded);
+// In two steps, so that one profile can be folded in place between them.
+class ScopeWriter {
+ public:
+  explicit ScopeWriter(const ScopeView& whole);
+
+  // `folded` needs no latencies.
+  JsonText finish(const ScopeView& folded) &&;
+
+ private:
+  uint64_t origin_;
+  JsonWriter json_;
+};
 
 }  // namespace xraykit

@@ -45,7 +45,7 @@ WAY null_call() {
   g_sink = 1;
 }
 
-static inline __attribute__((always_inline)) void innermost(int* place) { *place = 2; }
+static inline __attribute__((always_inline)) void innermost(int* place) { g_sink = 1, *place = 2; }
 static inline __attribute__((always_inline)) void middle(int* place) { innermost(place + 4); }
 WAY inlined() { middle(g_null); }
 
@@ -80,7 +80,7 @@ WAY in_thread() {
 }
 
 WAY in_function_object() {
-  const std::function<void()> call = [] { *g_null = 3; };
+  const std::function<void()> call = [] { g_sink = 1, *g_null = 3; };
   call();
   g_sink = 1;
 }

@@ -37,7 +37,7 @@ TestProfile read(std::string_view json) {
 std::string stored_form(const TestProfile& stored) {
   const Scratch scratch;
   Output out(scratch / "profile.json");
-  write_profile_json(stored.test, stored.profile, out);
+  write_profile_json(stored.test, stored.profile, {}, out);
   out.commit();
   return read_text(scratch / "profile.json");
 }

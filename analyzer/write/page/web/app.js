@@ -15,8 +15,19 @@ const TEST_TABS = {
 };
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+// A browser may refuse a local file any storage.
+function storedTheme(chosen) {
+  try {
+    if (chosen) localStorage.setItem("xraykit-theme", chosen);
+    return localStorage.getItem("xraykit-theme");
+  } catch {
+    return null;
+  }
+}
+
 const currentTheme = () =>
-  ["light", "dark"].includes(route.theme) ? route.theme : systemIsDark.matches ? "dark" : "light";
+  [route.theme, storedTheme()].find((theme) => ["light", "dark"].includes(theme)) ??
+  (systemIsDark.matches ? "dark" : "light");
 const otherTheme = () => (currentTheme() === "dark" ? "light" : "dark");
 
 function showSettings() {
@@ -37,7 +48,7 @@ function showHeader(test, tabs, tab) {
     !test
       ? h("span.test", "All tests")
       : [
-          h("a", {href: hrefWith({test: null, view: null})}, "All tests"),
+          routeLink("a", {test: null, view: null}, {}, "All tests"),
           h("span.muted", "/"),
           h("span.test", test.name),
           verdict(test),
@@ -46,55 +57,104 @@ function showHeader(test, tabs, tab) {
   fill(
     byId("tabs"),
     Object.entries(tabs).map(([name, [title]]) =>
-      h("a", {href: hrefWith({view: name}), "aria-current": name === tab && "page"}, title),
+      routeLink("a", name === tab ? {} : {view: name}, {"aria-current": name === tab && "page"}, title),
     ),
   );
 }
 
-// The main view stays as it is, with its zoom and scroll, while only the panel changes.
-let shownMain = null;
+const panelCoversPage = matchMedia("(max-width: 900px)");
 let panelOpener = null;
 
-function showPanel(view) {
+function fitPanel() {
+  for (const part of [byId("main"), document.querySelector("header")])
+    part.inert = panelCoversPage.matches && !byId("panel").hidden;
+}
+
+function showPanel(fn, view) {
   const panel = byId("panel");
   const wasOpen = !panel.hidden;
-  const focusIsInView = !document.activeElement.closest("header");
-  panel.hidden = !/^\d+$/.test(route.fn) || !run.functions[route.fn];
+  const focusIsInView = !document.activeElement.closest("header") || panelCoversPage.matches;
   if (!wasOpen) panelOpener = document.activeElement;
-  fill(panel, !panel.hidden && functionPanel(route.fn, view));
+  panel.hidden = !fn;
+  fill(panel, fn && functionPanel(fn, view));
   panel.scrollTop = 0;
-  if (focusIsInView && (wasOpen || !panel.hidden))
-    (panel.hidden ? panelOpener : panel).focus({preventScroll: true});
+  fitPanel();
+  if (focusIsInView && (wasOpen || fn)) (fn ? panel : panelOpener).focus({preventScroll: true});
+}
+
+/** Says what the address names that this report does not have. */
+function staleNotice(test, fn) {
+  const missing = [
+    route.test && !test && `the test “${route.test.split("/").at(-1)}”`,
+    route.fn && !fn && "the function",
+  ];
+  const names = missing.filter(Boolean).join(" or ");
+  return (
+    names !== "" &&
+    h("p.card.stale", {role: "alert"}, `This report does not have ${names} that the address names.`)
+  );
+}
+
+// The main view is left as it is while only the panel changes.
+let shownRoute = null;
+const lookOf = (state) => JSON.stringify(Object.entries({...state, fn: null, scroll: null}).sort());
+
+function showMain(content) {
+  const main = byId("main");
+  const focusedId = document.activeElement.id;
+  const scroll = Number(route.scroll) || 0;
+  fill(main, content);
+  byId(focusedId)?.focus({preventScroll: true});
+  main.scrollTop = scroll;
+  // A chart learns its height only once it has been laid out.
+  const drawn = route;
+  requestAnimationFrame(() =>
+    requestAnimationFrame(() => route === drawn && scroll > 0 && (main.scrollTop = scroll)),
+  );
+}
+
+// After Back, the link that was followed. Otherwise the view itself, so that the keys scroll it.
+function restoreFocus() {
+  if (document.activeElement !== document.body) return;
+  const link = [...document.links].find((each) => each.title === history.state?.followed);
+  (link ?? byId("main")).focus({preventScroll: true});
 }
 
 async function show() {
   readRoute();
-  const shownRoute = route;
-  const main = byId("main");
-  main.setAttribute("aria-busy", true);
+  const wanted = route;
+  byId("main").setAttribute("aria-busy", true);
   showSettings();
   const test = run.tests.find(({directory}) => directory === route.test);
   const scope = await loadScope(test);
-  if (route !== shownRoute) return;
-
+  if (route !== wanted) return;
   const view = scope?.view(!route.unfold, Boolean(route.group));
   const tabs = test ? TEST_TABS : RUN_TABS;
   const tab = Object.hasOwn(tabs, route.view) ? route.view : "overview";
-  const place = `${test?.directory} ${tab}`;
-  const look = hrefWith({fn: null}) + currentTheme();
+  const fn = run.functionWithKey(route.fn);
+  const stale = staleNotice(test, fn);
   showHeader(test, tabs, tab);
-  if (shownMain?.look !== look) {
-    fill(main, view || tab === "overview" ? tabs[tab][1](view, test) : missingDetail(test));
-    if (shownMain?.place !== place) main.scrollTop = 0;
-    if (document.activeElement === document.body && shownMain) main.focus();
-    shownMain = {place, look};
-  }
-  showPanel(view);
-  main.setAttribute("aria-busy", false);
+  if (!shownRoute || lookOf(shownRoute) !== lookOf(route) || stale || document.querySelector(".stale"))
+    showMain([stale, view || tab === "overview" ? tabs[tab][1](view, test) : missingDetail(test)]);
+  shownRoute = route;
+  showPanel(fn, view);
+  restoreFocus();
+  byId("main").setAttribute("aria-busy", false);
+}
+
+function leaveSearch(box) {
+  if (box.value === "") return byId("main").focus({preventScroll: true});
+  box.value = "";
+  box.dispatchEvent(new Event("input"));
 }
 
 function pressKey(event) {
-  if (event.target.matches("input[type=search]") || event.ctrlKey || event.metaKey) return;
+  if (event.ctrlKey || event.metaKey) return;
+  if (event.target.matches("input[type=search]")) {
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    return leaveSearch(event.target);
+  }
   if (event.key === "Escape" && route.fn) navigate({fn: null});
   const search = event.key === "/" && document.querySelector("input[type=search]");
   if (search) {
@@ -103,14 +163,44 @@ function pressKey(event) {
   }
 }
 
+function beforeClick({target}) {
+  writeRoute();
+  const link = target.closest("a[title]");
+  if (link) history.replaceState({followed: link.title}, "");
+}
+
+function scrolled() {
+  if (byId("main").getAttribute("aria-busy") === "false")
+    remember({scroll: Math.round(byId("main").scrollTop) || null});
+  for (const tooltip of document.querySelectorAll(".tooltip")) tooltip.hidden = true;
+}
+
 async function start() {
   loadScope(null);
-  run = new Run(await unpack("run"));
+  const [data, failures, found] = await Promise.all([
+    unpack("run"),
+    unpack("failures"),
+    loadScript("folder.js"),
+  ]);
+  run = new Run(data, failures);
+  hasFolder = found;
   byId("fold").addEventListener("change", ({target}) => navigate({unfold: !target.checked && 1}));
   byId("group").addEventListener("change", ({target}) => navigate({group: target.checked && 1}));
   byId("full").addEventListener("change", ({target}) => navigate({full: target.checked && 1}));
-  byId("theme").addEventListener("click", () => navigate({theme: otherTheme()}));
-  systemIsDark.addEventListener("change", show);
+  byId("theme").addEventListener("click", () => {
+    const theme = otherTheme();
+    storedTheme(theme);
+    navigate({theme});
+  });
+  byId("main").addEventListener("scroll", scrolled);
+  systemIsDark.addEventListener("change", () => {
+    writeRoute();
+    shownRoute = null;
+    show();
+  });
+  panelCoversPage.addEventListener("change", fitPanel);
+  addEventListener("click", beforeClick, true);
+  addEventListener("beforeunload", writeRoute);
   addEventListener("hashchange", show);
   addEventListener("keydown", pressKey);
   await show();

@@ -1,10 +1,12 @@
 // A zoomable chart of rows of bars, for mouse and keyboard. Only the rows in sight are painted.
 //
 // Its source has `length`; `bars(from, to, pixel)`, those in a range that are worth painting at a scale;
-// `describe(bar)`, a line of figures; and `hasAxis`.
+// `find(isWanted)`, all the bars of such functions however narrow; `describe(bar)`, a line of figures; and
+// `hasAxis`. If it has `toggle(heading)`, its headings stay in sight and shut their rows.
 
 const CHART_HELP =
   "Click to zoom, drag to pan, Ctrl and wheel to scale. Keys: arrows, Enter, +, −, 0 to reset, D for details.";
+
 const isSameBar = (a, b) => a.row === b?.row && a.start === b.start && a.fn === b.fn;
 
 class BarChart {
@@ -13,7 +15,8 @@ class BarChart {
   #range;
   #bars = [];
   #current = null;
-  #matches = null;
+  #search;
+  #wantedTop = 0;
   #painter = null;
   #zoom = d3.zoom();
   #canvas = h("canvas", {tabindex: 0, role: "application"});
@@ -23,32 +26,52 @@ class BarChart {
   #status = h("p.chart-status", {role: "status"});
   #tooltip = h("div.tooltip", {hidden: ""});
 
-  constructor(label, source, maxHeight, tools) {
+  constructor(label, source, view, maxHeight, tools) {
+    this.#source = source;
     this.#maxHeight = maxHeight;
     this.#canvas.setAttribute("aria-label", `${label}. ${CHART_HELP}`);
+    this.#search = new ChartSearch(
+      source,
+      view,
+      () => this.#paint(),
+      (bar) => this.#reveal(bar),
+    );
+    const reset = button("Reset zoom", () => this.#reset());
     this.element = card(
       label,
-      [
-        tools,
-        searchBox("Highlight", "", (query) => this.#highlight(query)),
-        button("Reset zoom", () => this.#reset()),
-      ],
+      [tools, this.#search.box, reset],
+      this.#search.line,
       this.#window,
       this.#status,
       this.#tooltip,
     );
     this.element.classList.add("chart");
+    this.#zoom.scaleExtent([1, Math.max(1, source.length / 10)]);
+    this.#restore();
     this.#listen();
-    this.show(source);
   }
 
-  show(source) {
-    this.#source = source;
-    this.#range = [0, source.length];
-    this.#zoom.scaleExtent([1, Math.max(1, source.length / 10)]);
-    this.#window.scrollTop = 0;
-    this.#select(null);
-    this.#fitWidth();
+  // A switch moves the bars, so the one that the address names is that of its function which is most like it.
+  #restore() {
+    const {length} = this.#source;
+    const [key, start, size] = route.bar?.split("_") ?? [];
+    const distance = (bar) => 4 * Math.abs(bar.length - size) + Math.abs(bar.start - start);
+    const alike = key
+      ? this.#source.find((fn) => (fn.members ?? [fn]).some((each) => functionKey(each) === key))
+      : [];
+    const bar = (this.#current = leastOf(alike, (a, b) => distance(a) - distance(b)) ?? null);
+    const [from, to] =
+      route.zoom === "bar" && bar
+        ? [bar.start, bar.start + bar.length]
+        : (route.zoom?.split("_").map(Number) ?? []);
+    this.#range = from >= 0 && from < Math.min(to, length) ? [from, Math.min(to, length)] : [0, length];
+    this.#wantedTop = Number(route.top) || 0;
+    this.#showStatus();
+  }
+
+  #rememberZoom([from, to]) {
+    const isWhole = to - from > this.#source.length * 0.9999;
+    remember({zoom: !isWhole && `${Math.max(0, Math.floor(from))}_${Math.ceil(to)}`});
   }
 
   #listen() {
@@ -65,7 +88,10 @@ class BarChart {
     canvas.addEventListener("mousemove", (event) => this.#hover(event, this.#barAt(event)));
     canvas.addEventListener("mouseleave", (event) => this.#hover(event, null));
     canvas.addEventListener("keydown", (event) => this.#press(event));
-    this.#window.addEventListener("scroll", () => this.#paint());
+    this.#window.addEventListener("scroll", () => {
+      if (this.#window.isConnected) remember({top: Math.round(this.#window.scrollTop) || null});
+      this.#paint();
+    });
     new ResizeObserver(() => this.#fitWidth()).observe(this.#ruler);
   }
 
@@ -104,7 +130,13 @@ class BarChart {
     if (!width) return;
     this.#range = [0, width].map((x) => (transform.invertX(x) / width) * this.#source.length);
     const [from, to] = this.#range;
-    this.#bars = this.#source.bars(from, to, (to - from) / width);
+    if (d3.event.sourceEvent instanceof MouseEvent) this.#rememberZoom(this.#range);
+    this.#layOut();
+  }
+
+  #layOut() {
+    const [from, to] = this.#range;
+    this.#bars = this.#source.bars(from, to, (to - from) / this.#width);
     const rows = (d3.max(this.#bars, (bar) => bar.row) ?? 0) + 1;
     this.#content.style.height = `${this.#top + rows * ROW_HEIGHT}px`;
     this.#paint();
@@ -115,6 +147,9 @@ class BarChart {
     const painter = (this.#painter ??= new BarPainter(this.#canvas));
     const height = Math.min(this.#maxHeight(), this.#content.offsetHeight);
     this.#window.style.height = `${height}px`;
+    if (this.#wantedTop) this.#window.scrollTop = this.#wantedTop;
+    this.#wantedTop = 0;
+    this.#tooltip.hidden = true;
     painter.begin(this.#width, height);
     const [from, to] = this.#range;
     const toPixels = (position) => ((position - from) / (to - from)) * painter.width;
@@ -123,26 +158,31 @@ class BarChart {
       const y = offset + bar.row * ROW_HEIGHT;
       if (y <= -ROW_HEIGHT || y >= height) continue;
       painter.bar(bar, toPixels(bar.start), toPixels(bar.start + bar.length), y, {
-        dimmed: bar.fn && this.#matches?.(searchText(bar.fn)) === false,
+        dimmed: this.#search.dims(bar),
         outlined: isSameBar(bar, this.#current),
       });
     }
+    const heading = this.#pinnedHeading();
+    if (heading) painter.bar(heading, 0, painter.width, this.#top, {});
     if (this.#source.hasAxis) painter.axis(from, to, toPixels);
   }
 
-  #highlight(query) {
-    this.#matches = query ? matcher(query) : null;
-    this.#paint();
+  #pinnedHeading() {
+    const hasScrolledPast = (bar) => bar.isHeading && bar.row * ROW_HEIGHT < this.#window.scrollTop;
+    return this.#source.toggle && this.#bars.findLast(hasScrolledPast);
   }
 
   #barAt({offsetX, offsetY}) {
     if (offsetY < this.#top) return null;
+    if (offsetY < this.#top + ROW_HEIGHT && this.#pinnedHeading()) return this.#pinnedHeading();
     const row = Math.floor((offsetY - this.#top + this.#window.scrollTop) / ROW_HEIGHT);
     const pixel = (this.#range[1] - this.#range[0]) / this.#width;
     const position = this.#range[0] + offsetX * pixel;
     return this.#bars.findLast(
       (bar) =>
-        bar.row === row && position >= bar.start && position <= bar.start + Math.max(bar.length, 3 * pixel),
+        bar.row === row &&
+        position >= bar.start - (bar.isOpen ? 6 * pixel : 0) &&
+        position <= bar.start + Math.max(bar.length, 3 * pixel),
     );
   }
 
@@ -162,53 +202,101 @@ class BarChart {
     tooltip.style.top = `${fitsBelow ? clientY + 18 : clientY - 8 - tooltip.offsetHeight}px`;
   }
 
+  #showStatus() {
+    const bar = this.#current;
+    const name = bar && (bar.fn ? functionLink(bar.fn) : h("span.name", h("span.own", bar.label)));
+    fill(
+      this.#status,
+      bar ? [name, h("span.figures-of-bar", ` · ${this.#source.describe(bar)}`)] : h("span.help", CHART_HELP),
+    );
+  }
+
   #select(bar) {
+    if (route.zoom === "bar") this.#rememberZoom(this.#range);
     this.#current = bar;
-    if (!bar) return void fill(this.#status, CHART_HELP);
-    fill(this.#status, bar.fn ? functionLink(bar.fn) : bar.label, " · ", this.#source.describe(bar));
+    remember({bar: bar?.fn && `${functionKey(bar.fn)}_${Math.round(bar.start)}_${Math.round(bar.length)}`});
+    this.#showStatus();
+    if (!bar) return;
     const y = bar.row * ROW_HEIGHT;
     const lowest = y + this.#top + ROW_HEIGHT - this.#window.clientHeight;
-    this.#window.scrollTop = Math.min(y, Math.max(lowest, this.#window.scrollTop));
+    const highest = y - (this.#source.toggle && !bar.isHeading ? ROW_HEIGHT : 0);
+    this.#window.scrollTop = Math.min(highest, Math.max(lowest, this.#window.scrollTop));
     this.#paint();
+  }
+
+  /** Shows `width` of the chart from `from` on, as far as it goes. */
+  #moveTo(from, width, selection = this.#animated()) {
+    const {length} = this.#source;
+    width = Math.min(length, Math.max(10, width));
+    from = Math.max(0, Math.min(from, length - width));
+    this.#rememberZoom([from, from + width]);
+    this.#zoom.transform(selection, this.#transformFor(from, from + width));
   }
 
   #open(bar) {
     if (!bar) return;
+    if (bar.isHeading && this.#source.toggle) {
+      this.#source.toggle(bar);
+      return this.#layOut();
+    }
     this.#select(bar);
-    if (bar.length > 0)
-      this.#zoom.transform(this.#animated(), this.#transformFor(bar.start, bar.start + bar.length));
+    if (bar.length === 0) return;
+    this.#moveTo(bar.start, bar.length);
+    if (bar.fn) remember({zoom: "bar"});
+  }
+
+  /** Selects a bar, and zooms or pans just enough for it to be seen. */
+  #reveal(bar) {
+    const [from, to] = this.#range;
+    const width = bar.length > 0 ? Math.min(to - from, bar.length * 12) : to - from;
+    const middle = bar.start + bar.length / 2;
+    if (width < to - from || bar.start >= to || bar.start + bar.length <= from)
+      this.#moveTo(middle - width / 2, width, d3.select(this.#canvas));
+    this.#select(bar);
   }
 
   #reset() {
     this.#select(null);
-    this.#zoom.transform(this.#animated(), d3.zoomIdentity);
+    this.#moveTo(0, this.#source.length);
+  }
+
+  #pan(direction) {
+    const [from, to] = this.#range;
+    this.#moveTo(from + (direction * (to - from)) / 4, to - from, d3.select(this.#canvas));
+  }
+
+  // Sideways, an arrow pans once there is no further bar in sight.
+  #step(rows, columns, onlyPans) {
+    const isZoomed = this.#range[1] - this.#range[0] < this.#source.length * 0.9999;
+    const next = neighbouringBar(this.#bars, this.#current, rows, columns);
+    if (columns && isZoomed && (onlyPans || !this.#current || next === this.#current)) this.#pan(columns);
+    else this.#select(next);
+  }
+
+  #scale(factor) {
+    const [from, to] = this.#range;
+    const middle = this.#current ? this.#current.start + this.#current.length / 2 : (from + to) / 2;
+    const fixed = Math.max(from, Math.min(to, middle));
+    this.#moveTo(fixed - (fixed - from) / factor, (to - from) / factor);
   }
 
   #press(event) {
-    const step = (rows, columns) => () =>
-      this.#select(neighbouringBar(this.#bars, this.#current, rows, columns));
-    const scale = (factor) => () => this.#zoom.scaleBy(this.#animated(), factor, this.#focusPoint());
+    const step = (rows, columns) => () => this.#step(rows, columns, event.shiftKey);
     const action = {
       ArrowUp: step(-1, 0),
       ArrowDown: step(1, 0),
       ArrowLeft: step(0, -1),
       ArrowRight: step(0, 1),
       Enter: () => this.#open(this.#current),
-      "+": scale(2),
-      "=": scale(2),
-      "-": scale(0.5),
+      "+": () => this.#scale(2),
+      "=": () => this.#scale(2),
+      "-": () => this.#scale(0.5),
       0: () => this.#reset(),
-      d: () => this.#current?.fn && navigate({fn: this.#current.fn.id}),
+      d: () => this.#current?.fn && navigate({fn: functionKey(this.#current.fn)}),
     }[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();
-  }
-
-  #focusPoint() {
-    const [from, to] = this.#range;
-    const middle = this.#current ? this.#current.start + this.#current.length / 2 : (from + to) / 2;
-    return [Math.max(0, Math.min(1, (middle - from) / (to - from))) * this.#width, 0];
   }
 }
 

@@ -1,15 +1,10 @@
 // Paints rows of bars on a canvas, for the flame graph and the timeline.
 //
 // A bar is `{start, length, row}` with either `fn`, or a `label` and perhaps `isHeading` or `isMark`.
+// `isOpen` marks a call that never returned.
 
 const ROW_HEIGHT = 20;
 const AXIS_HEIGHT = 22;
-
-function hashOf(text) {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return ((hash ^ (hash >>> 15)) >>> 0) / 2 ** 32;
-}
 
 class BarPainter {
   #fills = new Map();
@@ -18,7 +13,7 @@ class BarPainter {
     const style = getComputedStyle(canvas);
     this.context = canvas.getContext("2d");
     this.font = `${style.fontSize} ${style.fontFamily}`;
-    for (const name of ["text", "muted", "line", "card", "accent"])
+    for (const name of ["text", "muted", "line", "card", "accent", "hover", "failed"])
       this[name] = style.getPropertyValue(`--${name}`);
     this.barText = style.getPropertyValue("--bar-text");
     this.lightness = Number(style.getPropertyValue("--bar-lightness"));
@@ -40,21 +35,31 @@ class BarPainter {
   /** Paints the part of the bar from `left` to `right` pixels that is in sight. */
   bar(bar, left, right, y, {dimmed, outlined}) {
     const {context} = this;
-    const x = Math.max(0, Math.round(left));
-    const room = Math.min(this.width, Math.round(right)) - x;
-    const width = bar.isMark ? 3 : Math.max(1, room - 1);
-    context.globalAlpha = dimmed ? 0.3 : 1;
-    if (!bar.isHeading) {
-      context.fillStyle = bar.fn ? this.#fill(bar.fn) : bar.isMark ? this.accent : this.line;
-      context.beginPath();
-      context.roundRect(x, y, width, ROW_HEIGHT - 1, width > 8 ? 3 : 0);
-      context.fill();
+    const least = bar.isOpen ? 6 : bar.isMark ? 3 : 1;
+    const x = Math.max(0, Math.min(Math.round(left), this.width - least));
+    const width = Math.max(least, Math.min(this.width, Math.round(right)) - x - 1);
+    context.fillStyle = bar.isHeading
+      ? this.card
+      : dimmed
+        ? this.hover
+        : bar.fn
+          ? this.#fill(bar.fn)
+          : bar.isMark
+            ? this.accent
+            : this.line;
+    context.beginPath();
+    context.roundRect(x, y, width, ROW_HEIGHT - 1, width > 8 && !bar.isOpen ? 3 : 0);
+    context.fill();
+    if (dimmed) {
+      context.strokeStyle = this.muted;
+      context.lineWidth = 1;
+      context.strokeRect(x + 0.5, y + 0.5, width - 1, ROW_HEIGHT - 2);
     }
+    if (bar.isOpen && right <= this.width + 1) this.#tornEnd(x + width, y);
     if (width > 30) {
-      context.fillStyle = bar.fn ? this.barText : this.muted;
-      context.fillText(this.#fit(bar, width - 10), x + 5, y + ROW_HEIGHT / 2);
+      context.fillStyle = bar.fn && !dimmed ? this.barText : this.muted;
+      context.fillText(this.#fit(bar, width - 10 - least), x + 5, y + ROW_HEIGHT / 2);
     }
-    context.globalAlpha = 1;
     if (outlined) {
       context.strokeStyle = this.text;
       context.lineWidth = 1.5;
@@ -77,6 +82,17 @@ class BarPainter {
       const label = formatMoment(tick, d3.tickStep(from, to, count));
       if (x + 5 + label.length * this.letterWidth < this.width) context.fillText(label, x + 5, 9);
     }
+  }
+
+  #tornEnd(x, y) {
+    const {context} = this;
+    const teeth = 6;
+    context.fillStyle = this.failed;
+    context.beginPath();
+    context.moveTo(x, y);
+    for (let i = 0; i <= teeth; i++) context.lineTo(x - (i % 2 ? 3 : 6), y + ((ROW_HEIGHT - 1) * i) / teeth);
+    context.lineTo(x, y + ROW_HEIGHT - 1);
+    context.fill();
   }
 
   // A name that is too long loses its parameters, then its outer scopes, and only then its end.

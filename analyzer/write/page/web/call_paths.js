@@ -14,6 +14,7 @@ class CallPaths {
     this.self = new Float64Array(size);
     this.total = new Float64Array(size);
     this.guessed = [0, ...paths.guessed];
+    this.estimated = [0, ...paths.estimated];
     this.calls.set(paths.calls, 1);
     this.self.set(withWaits ? paths.self.map((cpu, i) => cpu + paths.wait[i]) : paths.self, 1);
     for (let node = 1; node < size; node++) {
@@ -48,7 +49,7 @@ class CallPaths {
       if (subject) {
         if (!outermost.get(subject)) outermost.set(subject, node);
         const total = outermost.get(subject) === node ? this.total[node] : 0;
-        addCalls(tallies, subject, this.calls[node], total, this.guessed[node]);
+        addCalls(tallies, subject, this.calls[node], total, this.guessed[node], this.estimated[node]);
       }
       let next = this.firstChild[node];
       for (; !next && node; node = this.parent[node]) {

@@ -10,7 +10,8 @@ function notesCard(notes) {
   const [first, rest] = [notes.slice(0, SHOWN_NOTES), notes.slice(SHOWN_NOTES)];
   const always = "Self and total times leave out waits and the tracer's estimated cost. ~ marks an estimate.";
   const more =
-    rest.length > 0 && lazyDetails(plural(rest.length, "more note"), () => h("ul.notes", rest.map(item)));
+    rest.length > 0 &&
+    lazyDetails("notes", plural(rest.length, "more note"), () => h("ul.notes", rest.map(item)));
   return card("Estimated or dropped", null, h("ul.notes", first.map(item), h("li.muted", always)), more);
 }
 
@@ -21,28 +22,45 @@ const ENDINGS = {
   running: "still running",
 };
 
+function endingText({ending, signal, exit_code}) {
+  return signal ?? (exit_code ? `exited with ${exit_code}` : (ENDINGS[ending] ?? "unknown"));
+}
+
 function processesCard(processes) {
   const program = ({name, arguments: words}) => [h("span.name", name), words && hint(words)];
   const columns = [
     {title: "Program", classes: "wide", cell: program},
     {title: "PID", cell: ({pid}) => pid},
     {title: "Time", cell: ({start_ns, end_ns}) => formatDuration(Math.max(0, end_ns - start_ns))},
-    {title: "Ending", cell: ({ending}) => ENDINGS[ending] ?? "unknown"},
+    {title: "Ending", cell: endingText},
   ];
-  return card("Processes", null, growingTable(columns, processes, BRIEF_ROWS));
+  return card("Processes", null, growingTable("processes", columns, processes, BRIEF_ROWS));
 }
 
-function buildCard({duration_ns, busy_ns, slowest, trace}) {
-  const columns = [
-    {title: "Slowest steps", classes: "wide", cell: ({name}) => h("span.name", {title: name}, name)},
-    {title: "Time", cell: (step) => timeWithShare(step.duration_ns, slowest[0].duration_ns)},
-  ];
+function buildCard({duration_ns, busy_ns, slowest, headers = [], templates = [], trace}) {
+  const table = (title, rows) => {
+    const columns = [
+      {title, classes: "wide", cell: ({name}) => h("span.name", {title: name}, pathParts(name))},
+      {title: "Time", cell: (row) => timeWithShare(row.duration_ns, rows[0].duration_ns)},
+    ];
+    return rows.length > 0 && growingTable(title.split(" ")[1], columns, rows, BRIEF_ROWS);
+  };
   return card(
     "Build",
     trace && fileLink(null, trace),
     h("p", `It took ${formatDuration(duration_ns)}, with ${formatDuration(busy_ns)} of work over all jobs.`),
-    slowest.length > 0 && growingTable(columns, slowest, BRIEF_ROWS),
+    h(
+      "div.columns",
+      table("Slowest steps", slowest),
+      table("Costliest headers", headers),
+      table("Costliest templates", templates),
+    ),
   );
+}
+
+function pathParts(path) {
+  const own = path.lastIndexOf("/") + 1;
+  return own > 0 ? [h("span.scope", path.slice(0, own)), h("span.own", path.slice(own))] : nameParts(path);
 }
 
 const TEST_FILES = [
@@ -58,9 +76,11 @@ const RUN_FILES = [
 ];
 
 function fileLink(test, name) {
+  if (!hasFolder) return hint(name);
+  const saved = test ? `${test.directory.split("/").at(-1)}.${name}` : name;
   return h(
     "a",
-    {href: test ? `${test.directory}/${name}` : name, download: name.endsWith(".gz") && ""},
+    {href: test ? `${test.directory}/${name}` : name, download: name.endsWith(".gz") && saved},
     name,
   );
 }
@@ -75,6 +95,11 @@ function filesCard(test) {
     {href: "https://ui.perfetto.dev", target: "_blank", rel: "noreferrer"},
     "ui.perfetto.dev",
   );
-  const files = h("dl.files", (test ? TEST_FILES : RUN_FILES).map(entry));
+  const files = h(
+    "dl.files",
+    (test ? TEST_FILES.filter(([name]) => test.hasAccount || name !== "account.json") : RUN_FILES).map(entry),
+  );
+  if (!hasFolder)
+    return card("Files", null, h("p.hint", "The report's other files are not beside this page."));
   return card("Files", null, files, h("p.hint", lead, perfetto, " and choose “Open trace file”."));
 }

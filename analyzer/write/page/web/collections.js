@@ -21,3 +21,10 @@ function runningSums(numbers) {
   let sum = 0;
   return numbers.map((number) => (sum += number));
 }
+
+/** From 0 to 1. */
+function hashOf(text, seed = 0x811c9dc5) {
+  let hash = seed;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return ((hash ^ (hash >>> 15)) >>> 0) / 2 ** 32;
+}

@@ -36,28 +36,8 @@ function figures(items) {
   return h("dl.figures", items.filter(isPresent).map(figure));
 }
 
-/** A disclosure whose content is built when it is first opened. */
-function lazyDetails(title, content) {
-  const summary = h("summary", title);
-  const details = h("details", summary);
-  details.addEventListener("toggle", () => details.append(...fill(h("div"), content()).childNodes), {
-    once: true,
-  });
-  return details;
-}
-
-function searchBox(label, value, onChange) {
-  return h("input", {
-    type: "search",
-    placeholder: label,
-    "aria-label": label,
-    value,
-    oninput: (event) => onChange(event.target.value),
-  });
-}
-
 /** A test for whether a text holds every word of the query, in any letter case. */
-function matcher(query) {
+function matcher(query = "") {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   return (text) => {
     const lower = text.toLowerCase();

@@ -45,11 +45,21 @@ class FlameSource {
     return bars;
   }
 
+  // Bottom-up, a function's own time is in the first row, and the rows below could be too many to search.
+  find(isWanted) {
+    const bars = [this.#root];
+    for (const bar of bars) {
+      if (this.#bottomUp && bar.row > 0) break;
+      for (const child of (bar.children ??= this.#expand(bar))) bars.push(child);
+    }
+    return bars.filter((bar) => bar.fn && isWanted(bar.fn));
+  }
+
   describe(bar) {
-    const share = `${formatDuration(bar.length)} (${formatShare(bar.length, this.length)})`;
+    const share = `${formatEstimate(bar.length, bar.estimated)} (${formatShare(bar.length, this.length)})`;
     if (!bar.fn) return share;
     if (this.#bottomUp) return bar.row === 1 ? `${share} of its own` : `${share} by way of this caller`;
-    return `${share}, self ${formatDuration(bar.self)}, ${bar.guessed ? "~" : ""}${plural(bar.calls, "call")}`;
+    return `${share}, self ${formatEstimate(bar.self, bar.estimated)}, ${bar.guessed ? "~" : ""}${plural(bar.calls, "call")}`;
   }
 
   // A bar stands for some nodes of the tree, each with the time that it brings.
@@ -65,6 +75,7 @@ class FlameSource {
       child.self += paths.self[node];
       child.calls += paths.calls[node];
       child.guessed ||= paths.guessed[node];
+      child.estimated ||= paths.estimated[node] || (this.#bottomUp && bar.estimated);
       child.nodes.push(node);
       child.times.push(time);
     });
@@ -92,48 +103,56 @@ class FlameSource {
   }
 }
 
-// Until `withWaits` is chosen, waits are shown for a test that mostly waited. Elsewhere idle threads would fill the graph.
-const flameState = {bottomUp: false, mergeRecursion: true, withWaits: null};
-const showsWaits = (test) => flameState.withWaits ?? (Boolean(test) && test.wait_ns > busyTime(test));
+// Until the reader chooses, waits are shown for a test that mostly waited. Elsewhere idle threads would fill the graph.
+const showsWaits = (test) =>
+  route.waits ? route.waits === "1" : Boolean(test) && test.wait_ns > busyTime(test);
 
-function flameControls(test, onChange) {
-  const change = (changes) => {
-    Object.assign(flameState, changes);
-    onChange();
+function flameControls(test) {
+  const direction = (label, up) => {
+    const onchange = () => navigate({up: up && 1, zoom: null, bar: null, top: null});
+    return h(
+      "label",
+      h("input", {
+        type: "radio",
+        id: `up-${up}`,
+        name: "direction",
+        checked: Boolean(route.up) === up,
+        onchange,
+      }),
+      label,
+    );
   };
-  const direction = (label, bottomUp) => {
-    const checked = flameState.bottomUp === bottomUp;
-    const onchange = () => change({bottomUp});
-    return h("label", h("input", {type: "radio", name: "direction", checked, onchange}), label);
-  };
-  const directions = [direction("Top-down", false), direction("Bottom-up", true)];
-  const toggle = (name, checked, label, title) => {
-    const onchange = ({target}) => change({[name]: target.checked});
+  const toggle = (id, checked, label, title, valueOf) => {
+    const onchange = ({target}) => navigate({[id]: valueOf(target.checked)});
     return h(
       "label.switch",
       {title},
-      h("input", {type: "checkbox", role: "switch", checked, onchange}),
+      h("input", {type: "checkbox", role: "switch", id, checked, onchange}),
       label,
     );
   };
   return [
     run.measuresCpu &&
-      toggle("withWaits", showsWaits(test), "Waits", "Add the time asleep or blocked to the CPU time"),
+      toggle("waits", showsWaits(test), "Waits", "Add the time asleep or blocked to the CPU time", Number),
     toggle(
-      "mergeRecursion",
-      flameState.mergeRecursion,
+      "recursion",
+      !route.recursion,
       "Merge recursion",
       "Show a function that calls itself as one bar",
+      (merged) => !merged && 1,
     ),
-    h("div.segments", {role: "radiogroup", "aria-label": "Direction"}, directions),
+    h(
+      "div.segments",
+      {role: "radiogroup", "aria-label": "Direction"},
+      direction("Top-down", false),
+      direction("Bottom-up", true),
+    ),
   ];
 }
 
 function flameGraph(view, maxHeight, test) {
-  if (view.total === 0) return card("Flame graph", null, emptyMessage("No time was recorded."));
-  const source = () =>
-    new FlameSource(view.paths(flameState.mergeRecursion, showsWaits(test)), flameState.bottomUp);
-  const controls = flameControls(test, () => chart.show(source()));
-  const chart = new BarChart("Flame graph", source(), maxHeight, controls);
-  return chart.element;
+  const source = new FlameSource(view.paths(!route.recursion, showsWaits(test)), Boolean(route.up));
+  if (source.length === 0)
+    return card("Flame graph", flameControls(test), emptyMessage("No time was recorded."));
+  return new BarChart("Flame graph", source, view, maxHeight, flameControls(test)).element;
 }

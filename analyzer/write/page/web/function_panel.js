@@ -2,15 +2,18 @@
 
 const PANEL_ROWS = 6;
 
-function tallyTable(title, tallies, link, whenEmpty) {
+function tallyTable(title, tallies, link, whenEmpty, [timeTitle, explanation] = ["Total", TOTAL_TIME]) {
   const longest = d3.max(tallies, (tally) => tally.total);
   const columns = [
     {title: "Name", classes: "wide", cell: (tally) => link(tally.subject)},
     {title: "Calls", cell: (tally) => (tally.guessed ? "~" : "") + formatCount(tally.calls)},
-    {title: "Total", explanation: TOTAL_TIME, cell: (tally) => timeWithShare(tally.total, longest)},
+    {title: timeTitle, explanation, cell: (tally) => timeWithShare(tally.total, longest, tally.estimated)},
   ];
   const rows = sortedBy(tallies, (tally) => tally.total);
-  return [h("h3", title), rows.length ? growingTable(columns, rows, PANEL_ROWS) : emptyMessage(whenEmpty)];
+  return [
+    h("h3", title),
+    rows.length ? growingTable(title.split(" ")[0], columns, rows, PANEL_ROWS) : emptyMessage(whenEmpty),
+  ];
 }
 
 function callsRemark({calls, latency: {timed, unfinished}}) {
@@ -22,8 +25,12 @@ function functionFigures(row, view) {
   const timeFigure = (label, net, wall, explanation) => [
     label,
     formatEstimate(net, row.estimated),
-    formatShare(net, view.total),
-    wall ? `${explanation}. Wall time: ${formatDuration(wall)}` : explanation,
+    [
+      formatShare(net, view.total),
+      run.measuresCpu && " of CPU",
+      wall > 0 && h("div", `wall ${formatEstimate(wall, row.estimated)}`),
+    ],
+    explanation,
   ];
   return figures([
     ["Calls", formatCount(row.calls), callsRemark(row)],
@@ -39,11 +46,16 @@ function latencySection(row, view) {
   const titles = {min: "Shortest", p50: "Median", p90: "90%", p99: "99%", max: "Longest"};
   const column = ([name, title]) => ({title, classes: "left", cell: () => formatLatency(row, name)});
   const percentiles = drawTable(Object.entries(titles).map(column), [row]);
-  return [h("h3", {title: CALL_TIME}, "Time per call"), histogram(bins), percentiles];
+  return [h("h3", {title: CALL_TIME}, "Wall time per call"), histogram(bins), percentiles];
 }
 
 function recordedSections(row, view) {
-  const instantiations = row.parts?.map(({fn, calls, total}) => ({subject: fn, calls, total}));
+  const instantiations = row.parts?.map(({fn, calls, total, estimated}) => ({
+    subject: fn,
+    calls,
+    total,
+    estimated,
+  }));
   return [
     functionFigures(row, view),
     latencySection(row, view),
@@ -66,24 +78,26 @@ function absentSection(fn) {
   if (fn.kind !== "library" || route.unfold) return emptyMessage("No calls of it were recorded here.");
   return emptyMessage(
     "Its time counts as its callers'. ",
-    h("a", {href: hrefWith({unfold: 1})}, "Unfold the libraries"),
+    routeLink("a", {unfold: 1}, {}, "Unfold the libraries"),
     " to see it.",
   );
 }
 
 function reachSection(fn) {
-  const {visits, count, complete} = run.testsReaching(fn);
-  const title = `Reached by ${fn.members && !complete ? "at least " : ""}${plural(count, "test")}`;
+  const {visits, count} = run.testsReaching(fn, !route.unfold);
+  const link = (test) => testLink(test, {fn: functionKey(fn)});
+  // Instantiations call each other, so their totals do not add up.
+  const time = fn.members && ["Self", SELF_TIME];
   return (
     count > 0 && [
-      tallyTable(title, visits, (test) => testLink(test, {fn: fn.id})),
-      !complete && h("p.hint", "Those that spend the most time in it are listed."),
+      tallyTable(`Reached by ${plural(count, "test")}`, visits, link, null, time),
+      visits.length < count && h("p.hint", "Those that spend the most time in it are listed."),
     ]
   );
 }
 
 /** `view` is null where the scope has no data. */
-function functionPanel(id, view) {
+function functionPanel({id}, view) {
   const fn = run.representatives(!route.unfold, Boolean(route.group))[id];
   const row = view?.rows.find((candidate) => candidate.fn === fn);
   return [
@@ -94,7 +108,11 @@ function functionPanel(id, view) {
     ),
     fn.name !== fn.short && h("code.whole-name", fn.name),
     fn.file !== "" && h("p.source.hint", h("code", sourcePlace(fn))),
-    row ? recordedSections(row, view) : absentSection(fn),
+    !view
+      ? emptyMessage("This test's own figures are not at hand.")
+      : row
+        ? recordedSections(row, view)
+        : absentSection(fn),
     reachSection(fn),
   ];
 }

@@ -27,7 +27,7 @@ function functionColumns(view) {
       title: "Function",
       classes: "wide",
       rising: true,
-      key: (row) => displayName(row.fn).toLowerCase(),
+      key: (row) => displayName(row.fn),
       cell: (row) => [functionLink(row.fn), remark(row)],
     },
     calls: {title: "Calls", key: (row) => row.calls, cell: (row) => formatCount(row.calls)},
@@ -40,6 +40,7 @@ function functionColumns(view) {
     share: {
       title: "Share",
       explanation: "Self time as a share of all",
+      key: (row) => row.self,
       cell: (row) => formatShare(row.self, view.total),
     },
     total: {
@@ -66,7 +67,15 @@ function functionColumns(view) {
   };
 }
 
-const functionTableState = {query: "", sortBy: "Self", rising: false};
+/** Says so if the search would find library functions that are folded away. */
+function foldedMatches(view) {
+  if (route.unfold || !route.q) return null;
+  const matches = matcher(route.q);
+  const shown = new Set(view.rows.flatMap((row) => (row.parts ?? [row]).map((part) => part.function)));
+  const hidden = view.allFunctions.filter((id) => !shown.has(id) && matches(searchText(run.functions[id])));
+  const link = routeLink("a", {unfold: 1}, {}, "Unfold the libraries");
+  return hidden.length > 0 && [` Folding hides ${plural(hidden.length, "matching function")}. `, link];
+}
 
 function functionTable(view) {
   return searchableTable({
@@ -74,7 +83,8 @@ function functionTable(view) {
     columns: Object.values(functionColumns(view)),
     rows: view.rows,
     textOf: (row) => searchText(row.fn),
-    state: functionTableState,
+    sort: "-Self",
+    whenNone: () => foldedMatches(view),
   });
 }
 
@@ -82,7 +92,7 @@ function hottestFunctionsCard(view) {
   const {name, calls, self} = functionColumns(view);
   return card(
     "Hottest functions",
-    h("a", {href: hrefWith({view: "functions", fn: null})}, `All ${formatCount(view.rows.length)}`),
+    routeLink("a", {view: "functions", fn: null}, {}, `All ${formatCount(view.rows.length)}`),
     view.rows.length
       ? drawTable(
           [name, calls, {...self, title: run.measuresCpu ? "CPU time" : self.title}],

@@ -3,24 +3,35 @@
 const displayName = (fn) => (route.full ? fn.name : fn.short);
 const sourcePlace = (fn) => fn.file + (fn.file && fn.line ? `:${fn.line}` : "");
 const shortPlace = (fn) => sourcePlace(fn).split("/").at(-1);
-const searchText = (fn) => `${displayName(fn)} ${fn.file}`;
+const searchText = (fn) => `${fn.short} ${fn.name} ${sourcePlace(fn)}`;
 
-/** The name, with its parameters toned down. */
-function nameParts(fn) {
-  const name = displayName(fn);
-  const parameters = fn.kind === "code" || fn.kind === "library" ? name.search(/\([^()]*\)$/) : -1;
-  return parameters > 0 ? [name.slice(0, parameters), h("span.context", name.slice(parameters))] : name;
+/** The scope, the function's own name and its parameters. Where room is short, the own name is cut last. */
+function nameParts(name) {
+  let [depth, own, parameters] = [0, 0, name.length];
+  for (let i = 0; i < name.length && !name.startsWith("operator", own); i++) {
+    if (depth === 0 && name[i] === "(" && parameters === name.length) parameters = i;
+    if (depth === 0 && name.startsWith("::", i)) [own, parameters] = [i + 2, name.length];
+    depth += "<(".includes(name[i]) - ">)".includes(name[i]);
+  }
+  return [
+    own > 0 && h("span.scope", name.slice(0, own)),
+    h("span.own", name.slice(own, parameters)),
+    parameters < name.length && h("span.context", name.slice(parameters)),
+  ];
 }
 
 function functionLink(fn, changes) {
-  return h("a.name", {href: hrefWith({fn: fn.id, ...changes}), title: fn.name}, nameParts(fn));
+  return routeLink("a.name", {fn: functionKey(fn), ...changes}, {title: fn.name}, nameParts(displayName(fn)));
 }
 
 function testLink(test, changes) {
-  return h(
+  const own = test.case_of ? test.case_of.length + 1 : 0;
+  const parts = [own > 0 && h("span.scope", test.name.slice(0, own)), h("span.own", test.name.slice(own))];
+  return routeLink(
     "a.test",
-    {href: hrefWith({test: test.directory, view: null, fn: null, ...changes}), title: test.name},
-    test.name,
+    {test: test.directory, view: null, fn: null, ...changes},
+    {title: test.name},
+    parts,
   );
 }
 
@@ -36,7 +47,8 @@ function verdict(test) {
 }
 
 function threadLabel(test, thread) {
-  const {name, pid} = test.processes[thread.process];
+  const {name, pid, parent_pid} = test.processes[thread.process];
   const ownName = thread.name && !name.startsWith(thread.name) ? ` “${thread.name}”` : "";
-  return `${name} (${pid}), ${thread.tid === pid ? "main thread" : `thread ${thread.tid}`}${ownName}`;
+  const parent = test.processes.some((other) => other.pid === parent_pid) ? `, child of ${parent_pid}` : "";
+  return `${name} (${pid}${parent}), ${thread.tid === pid ? "main thread" : `thread ${thread.tid}`}${ownName}`;
 }

@@ -5,7 +5,7 @@ const sideBySide = (...cards) => h("div.columns", cards);
 function tracingFigures(tests, view) {
   const sum = (name) => d3.sum(tests, (test) => test[name]);
   return [
-    ["Calls", formatCount(sum("calls")), view && `in ${plural(view.functionCount, "function")}`],
+    ["Calls", formatCount(sum("calls")), view && `in ${plural(view.allFunctions.length, "function")}`],
     ...(run.measuresCpu
       ? [["CPU time", formatDuration(sum("cpu_ns")), `and ${formatDuration(sum("wait_ns"))} held up`]]
       : []),
@@ -45,7 +45,7 @@ function runOverview(view) {
   const notes = notesCard(run.notes);
   const hasCalls = view.rows.length > 0; // If not, the notes say why, and come first.
   return [
-    stoppedCards(run.tests.filter((test) => test.stopped)),
+    failureCards(),
     !hasCalls && notes,
     h("section.card", runFigures(view)),
     h("div.columns.uneven", slowestTestsCard(), hottestFunctionsCard(view)),
@@ -57,9 +57,8 @@ function runOverview(view) {
 }
 
 function testOverview(view, test) {
-  const stack = test.stacks.length > 0 && stoppedCard(test);
   return [
-    test.stopped && stack,
+    failureCardsOf(test),
     h(
       "section.card",
       figures([
@@ -70,7 +69,6 @@ function testOverview(view, test) {
     ),
     view ? [timeline(test, view, briefChartHeight), hottestFunctionsCard(view)] : missingDetail(test),
     waitsCard([test]),
-    !test.stopped && stack,
     sideBySide(
       test.processes.length > 0 && processesCard(test.processes),
       notesCard(test.notes),

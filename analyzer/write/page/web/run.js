@@ -5,8 +5,10 @@ const PATHLESS = "folded"; // The kind of the stand-in for pathless calls, as re
 class Run {
   #allGrouped = null;
   #librariesGrouped = null;
+  #byKey = null;
+  #byName = null;
 
-  constructor(data) {
+  constructor(data, failures) {
     this.tests = data.tests.map(({summary, ...rest}) => ({
       ...summary,
       ...rest,
@@ -23,6 +25,11 @@ class Run {
       line,
       kind,
     }));
+    // A destructor can have several bodies with one name.
+    const seen = new Map();
+    for (const fn of this.functions)
+      seen.set(fn.name + fn.file, (fn.twin = (seen.get(fn.name + fn.file) ?? 0) + 1));
+    this.failures = failures;
     this.measuresCpu = this.tests.some((test) => "cpu_ns" in test);
     this.notes = data.notes;
     this.build = data.build;
@@ -53,35 +60,57 @@ class Run {
     });
   }
 
-  /** The tests that spend the most time in a function, and how many call it at all. */
-  testsReaching(fn) {
-    const {counts, visits} = this.reach;
-    const starts = (this.reach.starts ??= runningSums([0, ...counts.listed]));
-    const members = fn.members ?? [fn];
-    const byTest = new Map();
-    for (const {id} of members) {
-      for (let i = starts[id]; i < starts[id + 1]; i++) {
-        addCalls(byTest, this.tests[visits.test[i]], visits.calls[i], visits.total[i]);
-      }
-    }
+  /** Undefined if this report has no such function. */
+  functionWithKey(key) {
+    if (!key) return undefined;
+    this.#byKey ??= new Map(this.functions.map((fn) => [functionKey(fn), fn]));
+    return this.#byKey.get(key);
+  }
+
+  /** The function that a frame of a stack is in, if it was traced. */
+  functionOfFrame(frame) {
+    this.#byName ??= groupedBy(this.functions, (fn) => fn.name);
+    const named = this.#byName.get(frame.function) ?? [];
+    return named.length === 1 ? named[0] : named.find((fn) => fn.file === frame.file);
+  }
+
+  /** The tests that spend the most time in a function or a template, and how many call it at all. */
+  testsReaching(fn, folded) {
+    const {counts, visits} = this.reach[folded ? "folded" : "whole"][fn.members ? "templates" : "functions"];
+    const row = counts.function.findIndex((id) =>
+      fn.members ? this.functions[id].group === fn.group : id === fn.id,
+    );
+    const first = d3.sum(counts.listed.slice(0, Math.max(row, 0)));
     return {
-      visits: [...byTest.values()],
-      count: Math.max(
-        byTest.size,
-        d3.max(members, ({id}) => counts.tests[id] ?? 0),
-      ),
-      complete: members.every(({id}) => counts.tests[id] === counts.listed[id]),
+      count: counts.tests[row] ?? 0,
+      visits: d3
+        .range(first, first + (counts.listed[row] ?? 0))
+        .map((i) => ({
+          subject: this.tests[visits.test[i]],
+          calls: visits.calls[i],
+          total: visits.time[i],
+          estimated: visits.estimated[i],
+        })),
     };
   }
 }
 
+/** Names a function in the address. It is the same in every report that has the function. */
+function functionKey({id}) {
+  const fn = run.functions[id];
+  const part = (seed) =>
+    Math.floor(hashOf(`${fn.name}\n${fn.file}\n${fn.twin}`, seed) * 36 ** 5).toString(36);
+  return (fn.key ??= part(1) + part(2));
+}
+
 /** Adds to the tally `{subject, calls, total}` that `tallies` keeps for a test or a function. */
-function addCalls(tallies, subject, calls, total, guessed = false) {
+function addCalls(tallies, subject, calls, total, guessed = false, estimated = false) {
   if (!tallies.has(subject)) tallies.set(subject, {subject, calls: 0, total: 0});
   const tally = tallies.get(subject);
   tally.calls += calls;
   tally.total += total;
   tally.guessed ||= guessed;
+  tally.estimated ||= estimated;
 }
 
 let run = null;

@@ -7,10 +7,11 @@ class Scope {
 
   constructor(data) {
     this.#data = data;
-    this.functionCount = data.latency.rows.function.length;
+    this.allFunctions = data.latency.rows.function;
     let firstBin = 0;
     for (const latency of rowsOf(data.latency.rows)) {
       latency.firstBin = firstBin;
+      latency.max += latency.p99 += latency.p90 += latency.p50 += latency.min;
       firstBin += latency.bins;
       this.#latencies[latency.function] = latency;
     }
@@ -63,7 +64,7 @@ class ScopeView {
     }
     this.rows = this.#group(rows);
     this.total = d3.sum(rows, (row) => row.self);
-    this.functionCount = scope.functionCount;
+    this.allFunctions = scope.allFunctions;
   }
 
   paths(mergeRecursion = false, withWaits = false) {

@@ -9,61 +9,69 @@ const BRIEF_ROWS = 8;
 function drawTable(columns, rows, heading = (column) => column.title) {
   const head = (column) =>
     h("th", {class: column.classes, scope: "col", title: column.explanation}, heading(column));
-  const cells = (row) => columns.map((column) => h("td", {class: column.classes}, column.cell(row)));
+  const content = (column, row) =>
+    column.classes?.includes("wide") ? h("div.fit", column.cell(row)) : column.cell(row);
+  const cells = (row) => columns.map((column) => h("td", {class: column.classes}, content(column, row)));
   const lines = rows.map((row) => h("tr", cells(row)));
   return h("div.table", h("table", h("thead", h("tr", columns.map(head))), h("tbody", lines)));
 }
 
-/** The first rows, and a button for the next. */
-function growingTable(columns, rows, firstRows, heading) {
+/** The first rows, and a button for the next. `name` tells it from the other tables of its tab. */
+function growingTable(name, columns, rows, firstRows, heading) {
   const element = h("div");
-  function show(count) {
+  const steps = () => openParts().filter((part) => part.startsWith(`${name}-`)).length;
+  function show() {
+    const count = firstRows + steps() * PAGE_ROWS;
     const showMore = () => {
-      show(count + PAGE_ROWS);
+      rememberOpen(`${name}-${steps()}`, true);
+      show();
       element.querySelectorAll("tbody tr")[count].querySelector("a")?.focus({preventScroll: true});
     };
     const left = rows.length - count;
     const more = left > 0 && button(`Show more (${formatCount(left)} left)`, showMore, "more");
     return fill(element, drawTable(columns, rows.slice(0, count), heading), more);
   }
-  return show(firstRows);
+  return show();
 }
+
+// So that Parse/2 comes before Parse/10.
+const compareNames = new Intl.Collator("en", {numeric: true}).compare;
 
 function sortedBy(rows, key, rising = false) {
+  const compare = (a, b) => (typeof a === "string" ? compareNames(a, b) : d3.ascending(a, b));
   const keyed = rows.map((row) => [key(row), row]);
-  return keyed.sort(([a], [b]) => (rising ? d3.ascending(a, b) : d3.descending(a, b))).map(([, row]) => row);
+  return keyed.sort(([a], [b]) => (rising ? compare(a, b) : compare(b, a))).map(([, row]) => row);
 }
 
-/** `state` is `{query, sortBy, rising}`. The caller keeps it, so that it outlives the table. */
-function searchableTable({noun, columns, rows, textOf, state}) {
+/** `sort` is the order at first, as the address spells it. `whenNone()` may say why a search found nothing. */
+function searchableTable({noun, columns, rows, textOf, sort, whenNone}) {
   const body = h("div");
   const count = h("span.hint", {role: "status"});
   const headingOf = (column) => body.querySelectorAll("th")[columns.indexOf(column)];
   const sortButton = (column) => (column.key ? button(column.title, () => sortBy(column)) : column.title);
+  const columnOf = (order) => columns.find(({title, key}) => key && title === order?.replace(/^-/, ""));
+  const order = () => (columnOf(route.sort) ? route.sort : sort);
 
   function sortBy(column) {
-    state.rising = state.sortBy === column.title ? !state.rising : Boolean(column.rising);
-    state.sortBy = column.title;
+    const rising = columnOf(order()) === column ? order().startsWith("-") : column.rising;
+    remember({sort: (rising ? "" : "-") + column.title});
     update();
     headingOf(column).firstChild.focus();
   }
 
   function update() {
-    const matches = matcher(state.query);
-    const found = state.query ? rows.filter((row) => matches(textOf(row))) : rows;
-    const column = columns.find(({title}) => title === state.sortBy);
-    fill(count, state.query && `${formatCount(found.length)} of `, plural(rows.length, noun));
-    if (!found.length) return fill(body, emptyMessage(rows.length ? "Nothing matches." : `No ${noun}s.`));
-    fill(body, growingTable(columns, sortedBy(found, column.key, state.rising), PAGE_ROWS, sortButton));
-    headingOf(column).setAttribute("aria-sort", state.rising ? "ascending" : "descending");
+    const matches = matcher(route.q);
+    const found = route.q ? rows.filter((row) => matches(textOf(row))) : rows;
+    const [column, rising] = [columnOf(order()), !order().startsWith("-")];
+    fill(count, route.q && `${formatCount(found.length)} of `, plural(rows.length, noun));
+    if (!found.length)
+      return fill(body, emptyMessage(rows.length ? ["Nothing matches.", whenNone?.()] : `No ${noun}s.`));
+    fill(body, growingTable("rows", columns, sortedBy(found, column.key, rising), PAGE_ROWS, sortButton));
+    headingOf(column).setAttribute("aria-sort", rising ? "ascending" : "descending");
   }
 
   update();
-  const search = searchBox(`Search ${noun}s`, state.query, (query) => {
-    state.query = query;
-    update();
-  });
-  return h("section.card", h("div.toolbar", search, count), body);
+  return h("section.card", h("div.toolbar", searchBox(`Search ${noun}s`, update), count), body);
 }
 
 /** A time beside a bar that shows it against the longest. */

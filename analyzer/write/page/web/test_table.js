@@ -28,13 +28,7 @@ const timeColumn = (title, name, explanation) => ({
 function testColumns() {
   const slowest = d3.max(run.tests, (test) => test.duration_ns);
   return {
-    name: {
-      title: "Test",
-      classes: "wide",
-      rising: true,
-      key: (test) => test.name.toLowerCase(),
-      cell: testLink,
-    },
+    name: {title: "Test", classes: "wide", rising: true, key: (test) => test.name, cell: testLink},
     verdict: {title: "Verdict", classes: "left", key: severity, cell: verdict},
     time: {
       title: "Time",
@@ -60,15 +54,14 @@ function testColumns() {
   };
 }
 
-const testTableState = {query: "", sortBy: "Time", rising: false};
-
 function testTable() {
   return searchableTable({
     noun: "test",
     columns: Object.values(testColumns()),
     rows: run.tests,
-    textOf: (test) => `${test.name} ${verdictText(test)}`,
-    state: testTableState,
+    textOf: (test) =>
+      `${test.name} ${verdictText(test)} ${wentWrong(test) ? "failed" : ""} ${test.flaky ? "flaky" : ""}`,
+    sort: "-Time",
   });
 }
 
@@ -80,7 +73,7 @@ function slowestTestsCard() {
   const shown = [...new Set([...failed, ...byTime.slice(0, BRIEF_ROWS)])].slice(0, BRIEF_ROWS);
   return card(
     failed.size ? "Failed and slowest tests" : "Slowest tests",
-    h("a", {href: hrefWith({view: "tests", fn: null})}, `All ${formatCount(run.tests.length)}`),
+    routeLink("a", {view: "tests", fn: null}, {}, `All ${formatCount(run.tests.length)}`),
     shown.length
       ? drawTable([name, verdict, time, ...(run.measuresCpu ? [spent] : [])], shown)
       : emptyMessage("No tests ran."),

@@ -3,36 +3,71 @@
 class TimelineSource {
   #bars = [];
   hasAxis = true;
-  lanes = 0;
 
   constructor(test, view) {
     const spansByThread = groupedBy(rowsOf(view.timeline.spans), (span) => span.thread);
-    let row = 0;
-    view.threads.forEach((thread, index) => {
-      const spans = spansByThread.get(index) ?? [];
-      const marks = view.timeline.marks[index];
-      if (spans.length || marks.length)
-        row = this.#addLane(row, threadLabel(test, thread), marks, spans, view);
-    });
+    const lanes = view.threads
+      .map((thread, index) =>
+        this.#lane(test, thread, view.timeline.marks[index], spansByThread.get(index) ?? [], view),
+      )
+      .filter(({events}) => events.length > 0);
+    // Processes in the order in which they began. In each, the main thread, then the others likewise.
+    this.lanes = lanes.sort(
+      (a, b) => a.process.start_ns - b.process.start_ns || b.isMain - a.isMain || a.start - b.start,
+    );
     // Time counts from the first event: a test case may begin long after its process.
-    const events = this.#bars.filter((bar) => !bar.isHeading);
+    const events = lanes.flatMap((lane) => lane.events);
     const origin = d3.min(events, (bar) => bar.start);
     for (const bar of events) bar.start -= origin;
     this.length = d3.max(events, (bar) => bar.start + bar.length) ?? 0;
-    for (const bar of this.#bars) if (bar.isHeading) bar.length = this.length;
+    this.#layOut();
   }
 
-  /** Returns the first row below the lane. */
-  #addLane(row, label, marks, spans, view) {
-    this.lanes++;
-    this.#bars.push({start: 0, length: 0, row: row++, isHeading: true, label});
-    for (const {time, name} of marks)
-      this.#bars.push({start: time, length: 0, row, isMark: true, label: name});
-    if (marks.length) row++;
-    for (const {start, duration, depth, function: id} of spans) {
-      this.#bars.push({start, length: duration, row: row + depth, fn: view.representatives[id]});
-    }
-    return row + (d3.max(spans, (span) => span.depth) ?? -1) + 1;
+  #lane(test, thread, marks, spans, view) {
+    const process = test.processes[thread.process];
+    const events = [
+      ...marks.map(({time, name}) => ({start: time, length: 0, depth: 0, isMark: true, label: name})),
+      ...spans.map((span) => ({
+        start: span.start,
+        length: span.duration,
+        depth: span.depth + (marks.length > 0),
+        fn: view.representatives[span.function],
+        isOpen: span.open,
+      })),
+    ];
+    const heading = {start: 0, isHeading: true, title: threadLabel(test, thread), name: `lane${thread.tid}`};
+    return {
+      heading,
+      events,
+      process,
+      isMain: thread.tid === process.pid,
+      start: d3.min(events, (bar) => bar.start),
+    };
+  }
+
+  #layOut() {
+    let row = 0;
+    this.#bars = this.lanes.flatMap(({heading, events}) => {
+      const shown = isOpen(heading.name) ? [] : events;
+      Object.assign(heading, {
+        row: row++,
+        length: this.length,
+        label: `${shown.length ? "▾" : "▸"} ${heading.title}`,
+      });
+      for (const bar of shown) bar.row = row + bar.depth;
+      row += (d3.max(shown, (bar) => bar.depth) ?? -1) + 1;
+      return [heading, ...shown];
+    });
+  }
+
+  toggle(heading) {
+    rememberOpen(heading.name, !isOpen(heading.name));
+    this.#layOut();
+  }
+
+  find(isWanted) {
+    const all = this.lanes.flatMap(({heading, events}) => (isOpen(heading.name) ? [] : events));
+    return all.filter((bar) => bar.fn && isWanted(bar.fn));
   }
 
   // Of the bars that are too narrow to tell apart, one in each pixel is kept, so bursts of calls still show.
@@ -40,15 +75,17 @@ class TimelineSource {
     const coveredTo = [];
     return this.#bars.filter((bar) => {
       if (bar.start > to || bar.start + bar.length < from) return false;
-      if (bar.length < pixel && bar.start < coveredTo[bar.row]) return false;
+      if (bar.length < pixel && bar.start < coveredTo[bar.row] && !bar.isOpen) return false;
       coveredTo[bar.row] = bar.start + pixel;
       return true;
     });
   }
 
   describe(bar) {
-    if (bar.isHeading) return "";
-    return `${bar.fn ? `${formatDuration(bar.length)}, from` : "mark at"} ${formatDuration(bar.start)}`;
+    if (bar.isHeading) return "click or press Enter to shut or open";
+    const start = formatMoment(bar.start, Math.max(1, Math.min(bar.length || 1000, bar.start) / 100));
+    if (!bar.fn) return `mark at ${start}`;
+    return `${formatDuration(bar.length)}, from ${start}${bar.isOpen ? ", and never returned" : ""}`;
   }
 }
 
@@ -60,8 +97,9 @@ function timeline(test, view, maxHeight) {
   if (leftOut > 0)
     notes.unshift(`${plural(leftOut, "shorter call")} left out here; trace.json.gz holds more`);
   const {element} = new BarChart(
-    source.lanes > 1 ? `Timeline of ${plural(source.lanes, "thread")}` : "Timeline",
+    source.lanes.length > 1 ? `Timeline of ${plural(source.lanes.length, "thread")}` : "Timeline",
     source,
+    view,
     maxHeight,
   );
   element.append(...notes.map((note) => h("p.hint", note)));

@@ -33,6 +33,7 @@ function waitsCard(tests) {
       title,
       null,
       growingTable(
+        "waits",
         columns,
         sortedBy(rows, (row) => row.total),
         BRIEF_ROWS,
