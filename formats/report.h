@@ -21,6 +21,7 @@ inline constexpr std::string_view kPage = "index.html";
 inline constexpr std::string_view kSummaryText = "summary.txt";
 inline constexpr std::string_view kSummaryJson = "summary.json";
 inline constexpr std::string_view kFunctions = "functions.json.gz";
+inline constexpr std::string_view kSourceMap = "source-map.json.gz";
 inline constexpr std::string_view kFolderProbe = "folder.js";  // Tells the page that its folder is there.
 inline constexpr std::string_view kBuildTrace = "build-trace.json.gz";
 inline constexpr std::string_view kDiffMarkdown = "diff.md";
@@ -38,15 +39,15 @@ inline constexpr std::string_view kProfile = "profile.json.gz";
 
 inline constexpr std::string_view kFilesOfRun[] = {kMarker,         kPage,       kSummaryText,
                                                    kSummaryJson,    kBuildTrace, kDiffMarkdown,
-                                                   kDiffFlameGraph, kFunctions,  kFolderProbe};
+                                                   kDiffFlameGraph, kFunctions, kSourceMap, kFolderProbe};
 inline constexpr std::string_view kFilesOfTest[] = {kAccountText, kAccountJson, kStacks, kTrace,
                                                     kTimeTrace,   kPageScript,  kProfile};
 
 // The "format" member of a profile. Its bulk is arrays of numbers, with times in nanoseconds:
 //   "functions"               Objects, or else each one's place in kFunctions less that of the last such one
-//   "latencies"               [function, bucket, calls, buckets further, calls, ...], with
-//   formats/histogram.h a function's "latency"    [duration, calls], in version 1 a thread's "nodes" [parent,
-//   function, STATS, MORE, first call, last call], numbered from 1
+//   "latencies"               [function, bucket, calls, buckets further, calls, ...]. See histogram.h.
+//   a function's "latency"    [duration, calls], in version 1
+//   a thread's "nodes"        [parent, function, STATS, MORE, first call, last call], numbered from 1
 //                             Parent 0 is the root. The two moments are those of CallStats; 0.1.0 had none.
 //   "folded"                  [caller, callee, STATS, self, outermost total, MORE]
 //   "untimed"                 [caller, callee less the last row's, count, calls placed by estimate]

@@ -92,6 +92,12 @@ std::vector<Origin> origins_of(const FunctionTable& functions) {
 
 bool is_library(const Function& function) { return origin_of(function) != Origin::kProject; }
 
+bool is_static_initializer(const Function& function) {
+  constexpr std::string_view kNames[] = {"__cxx_global_var_init", "_GLOBAL__sub_I_",
+                                         "__static_initialization_and_destruction_"};
+  return std::ranges::any_of(kNames, [&](std::string_view name) { return function.name.starts_with(name); });
+}
+
 std::vector<bool> library_functions(const FunctionTable& functions) {
   std::vector<bool> library;
   for (const Origin origin : origins_of(functions)) library.push_back(origin != Origin::kProject);

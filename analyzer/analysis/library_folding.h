@@ -17,6 +17,9 @@ std::vector<Origin> origins_of(const FunctionTable& functions);
 // Whether the function is not the project's.
 bool is_library(const Function& function);
 
+// Whether the compiler wrote it, to initialise variables.
+bool is_static_initializer(const Function& function);
+
 // is_library() of each function, by id.
 std::vector<bool> library_functions(const FunctionTable& functions);
 

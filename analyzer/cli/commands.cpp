@@ -15,6 +15,8 @@ Command fdr_dump_command();
 Command report_command();
 Command explain_command();
 Command diff_command();
+Command keep_command();
+Command affected_command();
 Command merge_command();
 Command cc_command();
 Command run_command();
@@ -36,6 +38,8 @@ const std::vector<Command>& all_commands() {
       report_command(),
       explain_command(),
       diff_command(),
+      keep_command(),
+      affected_command(),
       merge_command(),
 
       // Traces.

@@ -14,7 +14,7 @@ std::vector<Option> with_view_and_gate_options(std::vector<Option> own);
 std::vector<Option> with_report_options(std::vector<Option> own);
 
 ViewOptions view_of(const Arguments& arguments);
-std::vector<std::string> limits_of(const Arguments& arguments);
+std::vector<std::string> limits_of(const Arguments& arguments, bool even_without_gate = false);
 // A request with no tests yet. A mistyped limit is an error here, before any work is done.
 ReportRequest request_of(const Arguments& arguments);
 

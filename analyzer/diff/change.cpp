@@ -19,12 +19,17 @@ double damped(double growth, uint64_t floor) {
 
 }  // namespace
 
+double Figure::real_growth() const {
+  constexpr double kLeastShare = 0.01;
+  return std::abs(growth()) > std::max(static_cast<double>(slack), kLeastShare * static_cast<double>(before)) ? growth() : 0;
+}
+
 double Change::weight(const NoiseFloor& floor) const {
   const auto [less, more] = std::minmax(time.before, time.after);
   const bool time_moved = more - less > floor.time / 10 &&
                           static_cast<double>(more) > static_cast<double>(less) * kLeastTimeRatio;
-  return damped(all_calls().growth(), floor.calls) * kNanosecondsPerCall +
-         (time_moved ? damped(time.growth(), floor.time) : 0);
+  return damped(calls.real_growth() + library_calls.real_growth(), floor.calls) * kNanosecondsPerCall +
+         (time_moved ? damped(time.real_growth(), floor.time) : 0);
 }
 
 }  // namespace xraykit

@@ -20,6 +20,14 @@ struct UncomparedTest {
   std::string reason;  // "only in the old report", "failed in the new report".
 };
 
+// A count that differs among the baselines.
+struct Unsteady {
+  std::string test;
+  FunctionRef function;  // The one that varies most.
+  Figure calls;
+  size_t others = 0;  // How many more of the test's functions vary.
+};
+
 struct Comparison {
   Gate gate;
   Change whole;                           // Of the tests that were compared.
@@ -27,12 +35,16 @@ struct Comparison {
   std::vector<FunctionChange> functions;  // Those that changed, worst first.
   std::vector<UncomparedTest> uncompared;
   std::vector<Breach> breaches;
+  std::vector<Unsteady> unsteady;
+  size_t baselines = 1;
+  double machine_factor = 1;  // Against the newest baseline: see noise.h.
   Profile before, after;  // The sums of the tests that were compared.
 };
 
 // Throws if the reports cannot be compared: no test in common, different instrumentation, or counts that
-// are only lower bounds. `view` changes the list of functions, never the gate's verdict.
-Comparison compare_reports(const ReportFolder& before, const ReportFolder& after, const Gate& gate,
+// are only lower bounds. `view` changes the list of functions, never the gate's verdict. The newest baseline is the
+// last; an earlier one that cannot be compared is passed over.
+Comparison compare_reports(std::span<const ReportFolder> baselines, const ReportFolder& after, const Gate& gate,
                            const ViewOptions& view);
 
 }  // namespace xraykit

@@ -31,12 +31,6 @@ void match_leftovers(MatchedFunctions& matched, const FunctionTable& before, Key
   }
 }
 
-bool is_static_initializer(const Function& function) {
-  constexpr std::string_view kNames[] = {"__cxx_global_var_init", "_GLOBAL__sub_I_",
-                                         "__static_initialization_and_destruction_"};
-  return std::ranges::any_of(kNames, [&](std::string_view name) { return function.name.starts_with(name); });
-}
-
 // Registering and finding tests costs every test of a binary more calls for each one that is added to it,
 // so what the framework and the initializers that feed it do is no change to a test.
 std::vector<Origin> origins_for_diff(const FunctionTable& functions) {
@@ -54,7 +48,8 @@ struct Charge {
   FunctionId standard = kNobody;  // The function itself, if it is the standard library's.
   bool folded = false;
   uint64_t calls = 0;
-  uint64_t time = 0;
+  uint64_t time = 0, cpu = 0;
+  bool is_sampled = false;
 };
 
 // The standard library's calls go to their caller, with their number, which fold_library() would lose. The
@@ -72,7 +67,7 @@ void for_each_charge(const Profile& profile, std::span<const FunctionId> ids, bo
                           const CallStats& stats, uint64_t self) {
     if (origins[owner] == Origin::kTestFramework) return;
     visit(Charge{ids[owner], caller, standard[callee] ? ids[callee] : kNobody, folded, stats.count,
-                 stats.net(self)});
+                 stats.net(self), stats.cpu(self), stats.timed < stats.count});
   };
   for (const Thread& thread : profile.threads) {
     const CallTree& tree = thread.tree;
@@ -123,9 +118,9 @@ void add_standard_library(std::vector<FunctionChange>& changes, const ExactCount
   if (std::ranges::any_of(exact.framework, [](const Figure& calls) { return calls.before != calls.after; }))
     return;
   FunctionChange whole = {.function = standard_library()};
-  whole.calls = std::reduce(exact.standard.begin(), exact.standard.end());
+  whole.calls = std::reduce(exact.standard.begin(), exact.standard.end(), Figure());
   const auto likeliest = std::ranges::max_element(guesses, {}, &Figure::growth);
-  if (whole.calls.growth() > 0 && likeliest->growth() > 0)
+  if (whole.calls.real_growth() > 0 && likeliest->growth() > 0)
     whole.source = changes[static_cast<size_t>(likeliest - guesses.begin())].function;
   changes.push_back(whole);
 }
@@ -147,7 +142,7 @@ void find_sources(std::vector<FunctionChange>& changes, const CallsByCalleeAndCa
       const FunctionId callee = std::exchange(source, main_callers[source]);
       if (growth(source) * kMostCallsWithoutALoop < growth(callee)) break;
     }
-    if (source != id) changes[id].source = changes[source].function;
+    if (source != id && changes[id].calls.real_growth() > 0) changes[id].source = changes[source].function;
   }
 }
 
@@ -195,6 +190,9 @@ std::vector<FunctionChange> compare_functions(const Profile& before, const Profi
     for_each_charge(profile, ids, unfold, [&](const Charge& charge) {
       FunctionChange& change = changes[charge.owner];
       change.time.*side += charge.time;
+      change.cpu.*side += charge.cpu;
+      change.cpu_is_sampled |= charge.is_sampled;
+      if (charge.caller != kNobody) changes[charge.caller].cpu_is_sampled |= charge.is_sampled;
       if (exact.callers_are_guessed && charge.standard != kNobody) {
         if (exact.standard[charge.standard].growth() > 0) guesses[charge.owner].*side += charge.calls;
         return;

@@ -1,10 +1,12 @@
 #include "diff/gate.h"
 
 #include <algorithm>
+#include <algorithm>
 #include <sstream>
 
 #include "analysis/library_folding.h"
 #include "formats/quantity.h"
+#include "names/name_glob.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -12,10 +14,10 @@ namespace xraykit {
 namespace {
 
 // A function takes the blame for any pause of the machine, so its floor also follows the test's length.
-constexpr uint64_t kTestTimePerFunctionFloor = 20;
+constexpr uint64_t kTestTimePerFunctionFloor = 20, kTestCpuPerFunctionFloor = 50;
 
 bool exceeds(const Figure& figure, std::optional<double> percent, uint64_t floor) {
-  return percent && figure.after > figure.before && figure.after - figure.before >= floor &&
+  return percent && figure.after > figure.before + figure.slack && figure.after - figure.before >= floor &&
          figure.growth() * 100 > *percent * static_cast<double>(figure.before);
 }
 
@@ -33,12 +35,14 @@ void apply_setting(Gate& gate, std::string_view setting) {
   };
   const auto valid = [&](std::optional<uint64_t> number) {
     if (number) return *number;
-    throw Error("'{}' is not a limit; write it like calls=5%, time=20%, min-calls=100 or min-time=10ms",
+    throw Error("'{}' is not a limit; write it like calls=5%, cpu=25%, time=20%, min-calls=100 or min-time=10ms",
                 printable(setting));
   };
   constexpr uint64_t kParts = 1'000'000;
-  if (is("calls") || is("time"))
-    (is("calls") ? gate.calls : gate.time) =
+  if ((is("ignore-test") || is("ignore-function")) && !trimmed(value).empty())
+    (is("ignore-test") ? gate.ignored_tests : gate.ignored_functions).emplace_back(trimmed(value));
+  else if (is("calls") || is("time") || is("cpu"))
+    (is("calls") ? gate.calls : is("cpu") ? gate.cpu : gate.time) =
         static_cast<double>(valid(formats::parse_quantity(value, {{"%", kParts}}))) / kParts;
   else if (is("min-calls"))
     gate.floor.calls = valid(formats::parse_quantity(value, {{"", 1}}));
@@ -49,36 +53,55 @@ void apply_setting(Gate& gate, std::string_view setting) {
 }  // namespace
 
 std::string Gate::limits() const {
-  return (calls ? fmt::format("calls={}%", *calls) : "") + (calls && time ? ", " : "") +
-         (time ? fmt::format("time={}%", *time) : "");
+  std::string text;
+  for (const auto& [name, limit] : {std::pair("calls", calls), {"cpu", cpu}, {"time", time}})
+    if (limit) text += fmt::format("{}{}={}%", text.empty() ? "" : ", ", name, *limit);
+  return text;
+}
+
+bool Gate::ignores(const Test& test) const {
+  return std::ranges::any_of(ignored_tests, [&](const std::string& glob) {
+    return matches_glob(glob, test.name) || (!test.case_of.empty() && matches_glob(glob, test.case_of));
+  });
+}
+
+bool Gate::ignores(const Function& function) const {
+  return std::ranges::any_of(ignored_functions, [&](const std::string& glob) { return matches_glob(glob, function); });
 }
 
 std::vector<Breach> Gate::check(const std::string& test, const Change& whole,
                                 std::span<const FunctionChange> functions) const {
   std::vector<Breach> breaches;
-  const auto check_one = [&](const Change& change, const FunctionRef& function, uint64_t time_floor) {
+  const auto check_one = [&](const Change& change, const FunctionRef& function, uint64_t time_floor, uint64_t cpu_floor) {
     if (exceeds(change.calls, calls, floor.calls))
       breaches.push_back({test, function, Measure::kCalls, change.calls});
     else if (exceeds(change.all_calls(), calls, floor.calls))
       breaches.push_back({test, function, Measure::kCalls, change.all_calls()});
+    if (exceeds(change.cpu, cpu, cpu_floor)) breaches.push_back({test, function, Measure::kCpu, change.cpu});
     if (exceeds(change.time, time, time_floor))
       breaches.push_back({test, function, Measure::kTime, change.time});
   };
   // A function with no earlier calls may be a renamed one, so it counts only in the test's total.
   for (const FunctionChange& change : functions)
     if (change.calls.before != 0 && !is_library(*change.function))
-      check_one(change, change.function, std::max(floor.time, whole.time.before / kTestTimePerFunctionFloor));
-  check_one(whole, nullptr, floor.time);
+      check_one(change, change.function, std::max(floor.time, whole.time.before / kTestTimePerFunctionFloor),
+                std::max(floor.time, whole.cpu.before / kTestCpuPerFunctionFloor));
+  check_one(whole, nullptr, floor.time, floor.time);
   return breaches;
 }
 
 Gate parse_gate(std::span<const std::string> settings) {
   Gate gate;
   for (const std::string& list : settings) {
+    // By itself, a glob may have commas in it.
+    if (list.starts_with("ignore-") && list.find("%") == list.npos) {
+      apply_setting(gate, list);
+      continue;
+    }
     std::istringstream words(list.empty() ? list : list + ',');
     for (std::string setting; std::getline(words, setting, ',');) apply_setting(gate, setting);
   }
-  if (!settings.empty() && !gate.is_set())
+  if (!gate.is_set() && std::ranges::any_of(settings, [](const std::string& list) { return !list.starts_with("ignore-"); }))
     throw Error("the gate has no limit; add one like calls=5% or time=20%");
   return gate;
 }

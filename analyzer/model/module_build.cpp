@@ -13,10 +13,13 @@ void take_in(ModuleBuild& whole, const ModuleBuild& part) {
 
 }  // namespace
 
+std::string module_name(const std::string& file_name) {
+  const size_t version = file_name.find(".so.");
+  return version != file_name.npos ? file_name.substr(0, version + 3) : file_name;
+}
+
 void ModuleBuilds::add(const std::string& name, const ModuleBuild& build) {
-  const size_t version = name.find(".so.");
-  if (!build.ways.empty() || !build.left_out.empty())
-    take_in(builds_[version != name.npos ? name.substr(0, version + 3) : name], build);
+  if (!build.ways.empty() || !build.left_out.empty()) take_in(builds_[module_name(name)], build);
 }
 
 ModuleBuilds& ModuleBuilds::operator+=(const ModuleBuilds& other) {

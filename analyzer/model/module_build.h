@@ -15,10 +15,12 @@ struct ModuleBuild {
   std::set<std::string> left_out;  // Source files that were compiled without instrumentation.
 };
 
+// A file name less a library's version, which may change between the reports compared: "libz.so".
+std::string module_name(const std::string& file_name);
+
 class ModuleBuilds {
  public:
-  // `name` is the module's file name, of which a library's version is dropped. Modules that share one are
-  // described together.
+  // `name` is the module's file name. Modules that share a module_name are described together.
   void add(const std::string& name, const ModuleBuild& build);
   ModuleBuilds& operator+=(const ModuleBuilds& other);
 

@@ -44,6 +44,8 @@ struct Test {
   bool retried = false;  // It failed, and the runner let a later round decide.
   // It sets up or cleans up for other tests, and so runs in every shard that has one.
   bool is_fixture = false;
+  // The fixtures that it sets up or cleans up, and those that it requires with the tests that it depends on.
+  std::vector<std::string> provides, needs;
   bool is_flaky = false;       // It both passed and failed in this run.
   uint64_t duration = 0;       // Wall time. Cases that were split out are not counted again.
   uint64_t duration_step = 0;  // What the runner rounded that to, if nothing more exact is known.

@@ -42,6 +42,8 @@ Test read_verdict(element test) {
           .timed_out = member_or(test, "timed_out", false),
           .retried = member_or(test, "retried", false),
           .is_fixture = member_or(test, "fixture", false),
+          .provides = texts<std::vector<std::string>>(test, "provides"),
+          .needs = texts<std::vector<std::string>>(test, "needs"),
           .is_flaky = member_or(test, "flaky", false),
           .duration = number(test, "duration_ns"),
           .duration_step = number(test, "duration_step_ns")};
@@ -214,29 +216,6 @@ ReportIndex read_index(element root) {
   }
   if (root["build"].error() == simdjson::SUCCESS) index.build = read_build(root["build"]);
   return index;
-}
-
-auto read_file(const fs::path& path, uint64_t newest, auto read) {
-  const MappedFile file(path);
-  const std::string name = printable(path.native());
-  std::string json = is_gzip(file.bytes()) ? gunzip(file.bytes(), name) : std::string(file.bytes());
-  if (json.starts_with("\xef\xbb\xbf")) json.erase(0, 3);
-  const auto damaged = [&](const std::exception& cause) {
-    return Error("'{}' is damaged ({}); copy or make the report again", name, cause.what());
-  };
-  try {
-    thread_local simdjson::dom::parser parser;  // Keeps its memory for the next test.
-    const element root = parser.parse(json);
-    const auto version = member<uint64_t>(root, "version");
-    if (version > newest)
-      throw Error("'{}' has format version {}, and this xraykit reads up to {}; install a newer xraykit",
-                  name, version, newest);
-    return read(root);
-  } catch (const Damage& cause) {
-    throw damaged(cause);
-  } catch (const simdjson::simdjson_error& cause) {
-    throw damaged(cause);
-  }
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <set>
+#include <cstring>
 
 #include "analysis/profile_sum.h"
 #include "formats/report.h"
@@ -91,11 +91,18 @@ TestProfile ReportFolder::read_test(size_t test) const {
   return alone;
 }
 
+std::vector<fs::path> reports_in(const fs::path& folder) {
+  std::vector<fs::path> inside;
+  if (fs::is_directory(folder) && !is_report(folder))
+    for (const fs::path& entry : fs::directory_iterator(folder))
+      if (is_whole_report(entry) && !entry.filename().native().starts_with('.')) inside.push_back(entry);
+  // So that run-9 comes before run-10.
+  std::ranges::sort(inside, [](const fs::path& a, const fs::path& b) { return ::strverscmp(a.c_str(), b.c_str()) < 0; });
+  return inside;
+}
+
 std::vector<ReportFolder> open_reports(const fs::path& path) {
-  std::set<fs::path> inside;
-  if (fs::is_directory(path) && !is_report(path))
-    for (const fs::path& entry : fs::directory_iterator(path))
-      if (is_whole_report(entry)) inside.insert(entry);
+  const std::vector<fs::path> inside = reports_in(path);
   if (inside.empty()) return {ReportFolder(path)};
   return {inside.begin(), inside.end()};
 }

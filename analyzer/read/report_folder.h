@@ -30,6 +30,9 @@ class ReportFolder {
   std::vector<FunctionRef> functions_;
 };
 
+// The reports that lie directly in a folder which is none itself, in order of name.
+std::vector<std::filesystem::path> reports_in(const std::filesystem::path& folder);
+
 // A report, or each of the reports in a folder, in order of name.
 std::vector<ReportFolder> open_reports(const std::filesystem::path& path);
 

@@ -8,6 +8,11 @@
 #include <stdexcept>
 #include <string>
 
+#include "support/error.h"
+#include "support/gzip.h"
+#include "support/mapped_file.h"
+#include "support/text.h"
+
 namespace xraykit::stored {
 
 using simdjson::dom::array;
@@ -43,6 +48,14 @@ inline std::string text(element object, std::string_view key) {
   return std::string(member_or<std::string_view>(object, key, ""));
 }
 
+template <typename Container>
+Container texts(element object, std::string_view key) {
+  Container all;
+  if (has(object, key))
+    for (const std::string_view item : member<array>(object, key)) all.insert(all.end(), std::string(item));
+  return all;
+}
+
 inline uint64_t number(element object, std::string_view key) { return member_or<uint64_t>(object, key, 0); }
 
 inline uint32_t small_number(element object, std::string_view key) {
@@ -74,6 +87,30 @@ Enum named(std::string_view name, Enum last, std::string_view (*name_of)(Enum)) 
   for (auto value = static_cast<uint8_t>(last); value > 0; --value)
     if (name_of(static_cast<Enum>(value)) == name) return static_cast<Enum>(value);
   return Enum{};
+}
+
+// Gives the root of a JSON file, which may be compressed, to `read`. `newest` is the last version known.
+auto read_file(const std::filesystem::path& path, uint64_t newest, auto read) {
+  const MappedFile file(path);
+  const std::string name = printable(path.native());
+  std::string json = is_gzip(file.bytes()) ? gunzip(file.bytes(), name) : std::string(file.bytes());
+  if (json.starts_with("\xef\xbb\xbf")) json.erase(0, 3);
+  const auto damaged = [&](const std::exception& cause) {
+    return Error("'{}' is damaged ({}); copy or make the report again", name, cause.what());
+  };
+  try {
+    thread_local simdjson::dom::parser parser;  // Keeps its memory for the next test.
+    const element root = parser.parse(json);
+    const auto version = member<uint64_t>(root, "version");
+    if (version > newest)
+      throw Error("'{}' has format version {}, and this xraykit reads up to {}; install a newer xraykit",
+                  name, version, newest);
+    return read(root);
+  } catch (const Damage& cause) {
+    throw damaged(cause);
+  } catch (const simdjson::simdjson_error& cause) {
+    throw damaged(cause);
+  }
 }
 
 }  // namespace xraykit::stored

@@ -8,6 +8,7 @@
 #include "analysis/library_folding.h"
 #include "analysis/timeline.h"
 #include "read/report_folder.h"
+#include "read/source_map_json.h"
 #include "report/folder_names.h"
 #include "report/left_out.h"
 #include "report/merge_plan.h"
@@ -75,6 +76,21 @@ TestProfile read_joined(const MergedTest& joined) {
   return whole;
 }
 
+// Nothing unless all that ran traced code were made at one revision.
+std::optional<SourceMap> join_source_maps(const std::vector<ReportFolder>& reports) {
+  std::optional<SourceMap> whole;
+  for (const ReportFolder& report : reports) {
+    if (std::ranges::all_of(report.index().tests, [](const Test& test) { return test.processes.empty(); })) continue;
+    std::optional<SourceMap> map = read_source_map(report);
+    if (!map || (whole && whole->revision != map->revision)) return std::nullopt;
+    if (whole)
+      *whole += *map;
+    else
+      whole = std::move(map);
+  }
+  return whole;
+}
+
 // Shards each build the same tree, so the first that was traced stands for all.
 std::optional<BuildTime> copy_first_build(const std::vector<ReportFolder>& reports, const fs::path& folder) {
   for (const ReportFolder& report : reports) {
@@ -111,6 +127,7 @@ ReportResult merge_reports(std::span<const fs::path> paths, const ReportRequest&
     test.directory = tests[index].directory;
     return alone;
   });
+  if (const std::optional<SourceMap> map = join_source_maps(reports)) writer.add_source_map(*map);
   std::optional<BuildTime> build = copy_first_build(reports, writer.staged_path());
   return std::move(writer).finish(std::move(notes), std::move(build));
 }

@@ -15,6 +15,7 @@
 #include "write/account_json.h"
 #include "write/account_table.h"
 #include "write/profile_json.h"
+#include "write/source_map_json.h"
 #include "write/time_trace.h"
 
 namespace xraykit {
@@ -110,6 +111,10 @@ void ReportWriter::add(const Turns::Ticket& ticket, Test test, Profile profile, 
   page_turns_.take(ticket, [&] { page_.add_test(added->test, part, added->run_functions); });
 }
 
+void ReportWriter::add_source_map(const SourceMap& map) {
+  write_directly(folder_.path() / names::kSourceMap, [&](Output& out) { write_source_map_json(map, out); });
+}
+
 ReportResult ReportWriter::finish(Notes notes, std::optional<BuildTime> build) && {
   Run run = std::move(run_).finish(notes_ += notes, std::move(build));
   if (const std::optional<Note> note = left_out_note(run)) {
@@ -152,7 +157,7 @@ ReportResult ReportWriter::compare_with_baseline() const {
   if (request_.baseline.empty()) return {};
   try {
     const Comparison comparison =
-        compare_reports(ReportFolder(request_.baseline), ReportFolder(folder_.path()),
+        compare_reports(open_reports(request_.baseline), ReportFolder(folder_.path()),
                         parse_gate(request_.fail_on), request_.view);
     write_text(folder_.path() / names::kDiffMarkdown,
                diff_markdown(comparison, request_.view, kDefaultDiffRows));

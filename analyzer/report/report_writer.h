@@ -7,6 +7,7 @@
 
 #include "analysis/account.h"
 #include "explain/explain.h"
+#include "model/source_map.h"
 #include "read/profile_json.h"
 #include "report/budget.h"
 #include "report/run_builder.h"
@@ -28,6 +29,8 @@ class ReportWriter {
   // Writes the directories of `count` tests, in parallel. `read` gives a test, followed by its cases. The
   // same tests always make the same bytes.
   void add_tests(size_t count, const std::function<std::vector<TestProfile>(size_t index)>& read);
+  void add_source_map(const SourceMap& map);
+
   // Writes the run's own files and puts the folder in place.
   ReportResult finish(Notes notes, std::optional<BuildTime> build) &&;
 

@@ -21,6 +21,7 @@ struct TestRun {
   TestStatus status = TestStatus::kUnknown;
   bool retried = false;  // It failed, and the runner let a later round decide.
   bool is_fixture = false;
+  std::vector<std::string> provides, needs;  // As in a Test.
   RunnerTiming timing;
   std::filesystem::path recordings;          // Its XRAYKIT_DIR. Absent or empty if it left no trace.
   Notes notes;                               // From the runner, such as why it was not run.

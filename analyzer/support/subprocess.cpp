@@ -38,24 +38,38 @@ pid_t spawn_printing_to(const Words& command, const Descriptor& output, const De
   return child;
 }
 
-}  // namespace
-
-std::string output_of(const Words& command) {
+// Returns its wait status. With no `errors`, those go into `output` too.
+int run_into(std::string& output, const Words& command, const Descriptor* errors) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw file_error("run", command[0]);
   const Descriptor reader(ends[0]);
   Descriptor writer(ends[1]);
-  const pid_t child = spawn_printing_to(command, writer, writer);
+  const pid_t child = spawn_printing_to(command, writer, errors != nullptr ? *errors : writer);
   writer = Descriptor();
 
-  std::string output;
   std::array<char, 4096> buffer{};
   for (ssize_t size = 0; (size = read(reader.get(), buffer.data(), buffer.size())) > 0;)
     output.append(buffer.data(), static_cast<size_t>(size));
   int status = 0;
   waitpid(child, &status, 0);
-  if (status != 0) throw Error("this command failed: {}\n{}", fmt::join(command, " "), output);
+  return status;
+}
+
+}  // namespace
+
+std::string output_of(const Words& command) {
+  std::string output;
+  if (run_into(output, command, nullptr) != 0) throw Error("this command failed: {}\n{}", fmt::join(command, " "), output);
   return output;
+}
+
+std::optional<std::string> answer_of(const Words& command) {
+  const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+  try {
+    if (std::string output; run_into(output, command, &nowhere) == 0) return output;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is not installed.
+  }
+  return std::nullopt;
 }
 
 void become_first_success(const std::vector<Words>& commands) {

@@ -5,6 +5,7 @@
 
 #include "support/error.h"
 #include "symbols/debug_file.h"
+#include "symbols/elf_lookups.h"
 
 namespace xraykit {
 namespace {
@@ -73,6 +74,12 @@ uint32_t Binary::line_at(uint64_t address) {
   const bool is_in_own_file =
       !frames.empty() && frames.back().place.file == locate(original_of(*symbols_->find(address))).file;
   return is_in_own_file ? frames.back().place.line : 0;
+}
+
+bool Binary::has_entry_hook(uint64_t start) const {
+  if (code_at(*file_, start).starts_with("\xf3\x0f\x1e\xfa")) start += 4;  // endbr64
+  constexpr std::string_view kIdleSled = "\xeb\x09\x66\x0f\x1f\x84";
+  return code_at(*file_, start).starts_with(kIdleSled) || symbol_at(target_of(*file_, start, "\xe8")) == "__fentry__";
 }
 
 std::string_view Binary::symbol_at(uint64_t address) const {

@@ -28,6 +28,9 @@ class Binary {
   std::string_view symbol_at(uint64_t address) const;
   std::vector<SourceFrame> frames_at(uint64_t address);
 
+  // Whether the function that starts there is seen to be instrumented. Only x86-64 code is understood.
+  bool has_entry_hook(uint64_t start) const;
+
   // Null if there is none.
   const ElfFile* file() const { return file_ ? &*file_ : nullptr; }
   ModuleBuild build();

@@ -56,6 +56,11 @@ struct Options {
 
 }  // namespace
 
+UnitOptions unit_options(const std::string& producer) {
+  const Options options(producer);
+  return {!options.are_recorded || options.level != "-O0", options.links_together || producer.starts_with("GNU GIMPLE")};
+}
+
 ModuleBuild describe_build(std::span<const CompileUnit> units) {
   ModuleBuild build;
   std::map<std::string, size_t> files_by_way;

@@ -13,6 +13,12 @@ struct CompileUnit {
   std::string producer;  // "GNU C++17 12.2.0 -g -O2 -mfentry". It may hold private macros, so no report does.
 };
 
+struct UnitOptions {
+  bool may_be_optimised = true, links_together = false;
+};
+
+UnitOptions unit_options(const std::string& producer);
+
 ModuleBuild describe_build(std::span<const CompileUnit> units);
 
 }  // namespace xraykit

@@ -7,28 +7,6 @@
 namespace xraykit {
 namespace {
 
-// What follows `address` in its section.
-std::string_view bytes_at(const ElfFile& file, uint64_t address) {
-  GElf_Shdr header;
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(file.get(), section)) != nullptr;) {
-    if (!gelf_getshdr(section, &header) || (header.sh_flags & SHF_EXECINSTR) == 0) continue;
-    const Elf_Data* data = elf_getdata(section, nullptr);
-    if (data != nullptr && data->d_buf != nullptr && address - header.sh_addr < data->d_size)
-      return std::string_view(static_cast<const char*>(data->d_buf), data->d_size)
-          .substr(address - header.sh_addr);
-  }
-  return {};
-}
-
-// Where the instruction at `address` leads, if it is `opcode` and then a distance; or zero.
-uint64_t target_of(const ElfFile& file, uint64_t address, std::string_view opcode) {
-  const std::string_view code = bytes_at(file, address);
-  int32_t distance = 0;
-  if (!code.starts_with(opcode) || code.size() < opcode.size() + sizeof distance) return 0;
-  std::memcpy(&distance, code.data() + opcode.size(), sizeof distance);
-  return address + opcode.size() + sizeof distance + static_cast<uint64_t>(distance);
-}
-
 std::string symbol_bound_to(const ElfFile& file, uint64_t slot) {
   Elf_Scn* symbols = file.section(".dynsym");
   GElf_Shdr header;
@@ -47,6 +25,26 @@ std::string symbol_bound_to(const ElfFile& file, uint64_t slot) {
 }
 
 }  // namespace
+
+std::string_view code_at(const ElfFile& file, uint64_t address) {
+  GElf_Shdr header;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(file.get(), section)) != nullptr;) {
+    if (!gelf_getshdr(section, &header) || (header.sh_flags & SHF_EXECINSTR) == 0) continue;
+    const Elf_Data* data = elf_getdata(section, nullptr);
+    if (data != nullptr && data->d_buf != nullptr && address - header.sh_addr < data->d_size)
+      return std::string_view(static_cast<const char*>(data->d_buf), data->d_size)
+          .substr(address - header.sh_addr);
+  }
+  return {};
+}
+
+uint64_t target_of(const ElfFile& file, uint64_t address, std::string_view opcode) {
+  const std::string_view code = code_at(file, address);
+  int32_t distance = 0;
+  if (!code.starts_with(opcode) || code.size() < opcode.size() + sizeof distance) return 0;
+  std::memcpy(&distance, code.data() + opcode.size(), sizeof distance);
+  return address + opcode.size() + sizeof distance + static_cast<uint64_t>(distance);
+}
 
 std::pair<std::string, uint64_t> variable_at(const ElfFile& file, uint64_t address) {
   Elf_Scn* section = file.section(".symtab");

@@ -42,6 +42,26 @@ Dwarf_Line* opening_row(Dwarf_Die& unit, uint64_t begin) {
   return last;
 }
 
+// The outermost inlined call within `scope` that holds `address`.
+std::optional<Dwarf_Die> inlined_call_at(Dwarf_Die scope, uint64_t address) {
+  for (bool more = dwarf_child(&scope, &scope) == 0; more;) {
+    const int tag = dwarf_tag(&scope);
+    const bool is_inside =
+        (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block) && dwarf_haspc(&scope, address) > 0;
+    if (is_inside && tag == DW_TAG_inlined_subroutine) return scope;
+    more = (is_inside ? dwarf_child(&scope, &scope) : dwarf_siblingof(&scope, &scope)) == 0;
+  }
+  return std::nullopt;
+}
+
+int index_function(Dwarf_Die* function, void* by_start) {
+  if (Dwarf_Addr base = 0, start = 0, end = 0; dwarf_ranges(function, 0, &base, &start, &end) > 0)
+    static_cast<std::unordered_map<uint64_t, Dwarf_Die>*>(by_start)->emplace(start, *function);
+  return DWARF_CB_OK;
+}
+
+}  // namespace
+
 SourceLocation location_in(Dwarf_Die& unit, const char* file, int line, int column) {
   if (!file) return {};
   Dwarf_Attribute attribute;
@@ -64,26 +84,6 @@ const char* file_of(Dwarf_Die& entry, unsigned name) {
       dwarf_getsrcfiles(&unit, &files, nullptr) == 0;
   return known ? dwarf_filesrc(files, index, nullptr, nullptr) : nullptr;
 }
-
-// The outermost inlined call within `scope` that holds `address`.
-std::optional<Dwarf_Die> inlined_call_at(Dwarf_Die scope, uint64_t address) {
-  for (bool more = dwarf_child(&scope, &scope) == 0; more;) {
-    const int tag = dwarf_tag(&scope);
-    const bool is_inside =
-        (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block) && dwarf_haspc(&scope, address) > 0;
-    if (is_inside && tag == DW_TAG_inlined_subroutine) return scope;
-    more = (is_inside ? dwarf_child(&scope, &scope) : dwarf_siblingof(&scope, &scope)) == 0;
-  }
-  return std::nullopt;
-}
-
-int index_function(Dwarf_Die* function, void* by_start) {
-  if (Dwarf_Addr base = 0, start = 0, end = 0; dwarf_ranges(function, 0, &base, &start, &end) > 0)
-    static_cast<std::unordered_map<uint64_t, Dwarf_Die>*>(by_start)->emplace(start, *function);
-  return DWARF_CB_OK;
-}
-
-}  // namespace
 
 LineTable::LineTable(const ElfFile& file)
     : dwarf_(dwarf_begin_elf(file.get(), DWARF_C_READ, nullptr), dwarf_end) {
@@ -150,17 +150,20 @@ std::string LineTable::name_at(uint64_t begin) {
   return function != nullptr ? source_name(*function) : "";
 }
 
-std::vector<CompileUnit> LineTable::units() const {
-  std::vector<CompileUnit> units;
+void LineTable::for_each_unit(const std::function<void(Dwarf_Die& unit, Dwarf_Die& whole)>& visit) const {
   Dwarf_Die unit, split;
   uint8_t kind = 0;
-  for (Dwarf_CU* at = nullptr;
-       dwarf_ && dwarf_get_units(dwarf_.get(), at, &at, nullptr, &kind, &unit, &split) == 0;) {
-    Dwarf_Die& whole = kind == DW_UT_skeleton && split.addr != nullptr ? split : unit;
+  for (Dwarf_CU* at = nullptr; dwarf_ && dwarf_get_units(dwarf_.get(), at, &at, nullptr, &kind, &unit, &split) == 0;)
+    visit(unit, kind == DW_UT_skeleton && split.addr != nullptr ? split : unit);
+}
+
+std::vector<CompileUnit> LineTable::units() const {
+  std::vector<CompileUnit> units;
+  for_each_unit([&](Dwarf_Die& unit, Dwarf_Die& whole) {
     Dwarf_Attribute attribute;
     if (const char* producer = dwarf_formstring(dwarf_attr(&whole, DW_AT_producer, &attribute)))
       units.push_back({location_in(unit, dwarf_diename(&whole), 0, 0).file, producer});
-  }
+  });
   return units;
 }
 

@@ -3,6 +3,7 @@
 #include <elfutils/libdw.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -18,6 +19,11 @@ struct SourceLocation {
   uint32_t line = 0;  // 0 if unknown.
   uint32_t column = 0;
 };
+
+// `file` is as the unit spells it, and may be null.
+SourceLocation location_in(Dwarf_Die& unit, const char* file, int line, int column);
+// `name` is the attribute. Null if there is none.
+const char* file_of(Dwarf_Die& entry, unsigned name);
 
 // A place in a function that was inlined, or in the one that holds the code.
 struct SourceFrame {
@@ -38,6 +44,8 @@ class LineTable {
   std::vector<SourceFrame> frames_at(uint64_t begin, uint64_t address);
   // That function as its source names it, or nothing.
   std::string name_at(uint64_t begin);
+  // `whole` is the part that is in a .dwo file, or else the unit again.
+  void for_each_unit(const std::function<void(Dwarf_Die& unit, Dwarf_Die& whole)>& visit) const;
   std::vector<CompileUnit> units() const;
 
  private:

@@ -170,6 +170,13 @@ ModuleBuild Symbolizer::build_of(const ModuleId& id) {
   return *module.build;
 }
 
+std::vector<ModuleId> Symbolizer::built_modules() const {
+  std::vector<ModuleId> ids;
+  for (const auto& [key, module] : modules_->modules)
+    if (module.build) ids.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key)});
+  return ids;
+}
+
 ModuleId module_as_run(std::filesystem::path path, std::string build_id, uint64_t unix_end_ns) {
   const bool is_newer = build_id.empty() && unix_write_time(path) > unix_end_ns;
   return {std::move(path), std::move(build_id), is_newer};

@@ -52,6 +52,9 @@ class Symbolizer {
 
   ModuleBuild build_of(const ModuleId& module);
 
+  // Those that build_of() was asked about.
+  std::vector<ModuleId> built_modules() const;
+
  private:
   struct Modules;
   std::unique_ptr<Modules> modules_;

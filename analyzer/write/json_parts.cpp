@@ -46,6 +46,8 @@ Json verdict_value(const Test& test) {
   if (!test.case_of.empty()) value["case_of"] = test.case_of;
   if (test.round != 0) value["round"] = test.round;
   if (test.is_fixture) value["fixture"] = true;
+  if (!test.provides.empty()) value["provides"] = test.provides;
+  if (!test.needs.empty()) value["needs"] = test.needs;
   if (test.is_flaky) value["flaky"] = true;
   if (test.retried) value["retried"] = true;
   if (test.duration_step != 0) value["duration_step_ns"] = test.duration_step;

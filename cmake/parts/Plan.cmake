@@ -58,6 +58,7 @@ function(_xraykit_plan)
     execute_process(
       COMMAND "${analyzer}" plan "--state=${state}" "--sanitizer=${switch}" "--fail-on=${XRAYKIT_FAIL_ON}"
               "--instruction-threshold=${XRAYKIT_INSTRUCTION_THRESHOLD}" "--attr-list=${path_of_ATTR_LIST}"
+              "--ignore-test=${XRAYKIT_IGNORE_TEST}" "--ignore-function=${XRAYKIT_IGNORE_FUNCTION}"
               "--baseline=${path_of_BASELINE}" --renew-baseline=${renew} "--link-flags=${link_flags}"
               "--build-trace-file=${path_of_BUILD_TRACE_FILE}" --language=${${language}_name}
               "--time-trace-granularity=${XRAYKIT_TIME_TRACE_GRANULARITY}" -- ${command}

@@ -19,7 +19,8 @@ Answers = Dict[str, List[str]]  # Meson 1.0 runs on Python 3.7.
 def ask_analyzer(settings: Settings, tools: Installation, build_root: Path, language: str,
                  compiler: list[str], renew: bool) -> Answers:
     values = {name: settings[name]
-              for name in ("sanitizer", "instruction_threshold", "time_trace_granularity", "fail_on")}
+              for name in ("sanitizer", "instruction_threshold", "time_trace_granularity", "fail_on", "ignore_test",
+                           "ignore_function")}
     values["link_flags"] = "\n".join(settings.link_flags)
     values.update((name, str(settings.path(name))) for name in ("attr_list", "baseline") if settings[name])
     if settings["build_trace_file"]:

@@ -4,6 +4,7 @@ ask = [find_program(scripts / 'configure.py', native: true),
        '--source-root=' + meson.global_source_root(), '--build-root=' + meson.global_build_root(),
        '--state=' + meson.project_build_root()]
 foreach name : ['sanitizer', 'instruction_threshold', 'attr_list', 'baseline', 'fail_on', 'build_trace_file',
+                'ignore_test', 'ignore_function',
                 'time_trace_granularity', 'root']
   ask += '--option=@0@=@1@'.format(name, get_option(name))
 endforeach

@@ -80,7 +80,7 @@ def test_the_same_recordings_give_the_same_bytes(scenarios, tmp_path):
 
     def files(*launcher):
         tools.run(*launcher, tools.XRAYKIT, "report", "in", "-o", "report", cwd=tmp_path,
-                  env={"XRAYKIT_REPORT_MAX_SIZE": "60K"})
+                  env={"XRAYKIT_REPORT_MAX_SIZE": "30K"})
         return {path: path.read_bytes() for path in (tmp_path / "report").rglob("*") if path.is_file()}
     first = files("taskset", "-c", min(os.sched_getaffinity(0)))
     assert 0 < sum(path.name == "account.json" for path in first) < 40

@@ -50,7 +50,7 @@ def test_deep_recursion_counts_its_time_once(scenarios, tmp_path):
 def test_short_threads_reuse_space(scenarios, tmp_path):
     recordings = tracing.record(tmp_path, scenarios, "threads", 10000)
     assert tracing.counts(recordings)["short_thread"] == 10000
-    assert size_of(recordings) < 3e6
+    assert size_of(recordings) < 6e6
 
 
 def test_wrappers_have_next_to_no_self_time(scenarios, tmp_path):

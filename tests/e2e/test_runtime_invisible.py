@@ -11,7 +11,8 @@ from support import tools, tracing
 ARCHIVE = tools.PREFIX / "lib/xraykit/libxraykit_runtime.a"
 PLAIN = tracing.HardCase(tracing.HARD_CASES / "plain.c")
 IN_STATIC_PROGRAMS = {"__cxa_atexit", "__ehdr_start", "__pthread_getspecific", "__pthread_key_create", "__real_prctl",
-                      "__pthread_key_delete", "__pthread_setspecific", "__real_syscall", "__register_atfork"}
+                      "__pthread_key_delete", "__pthread_setspecific", "__real_syscall", "__register_atfork",
+                      "__abort_msg", "__errno_location", "__sigaction", "__sigaltstack"}
 
 
 def test_with_no_variable_nothing_is_written_or_printed(scenarios, tmp_path):
@@ -53,7 +54,8 @@ def assert_archive_is_self_contained(archive):
     foreign = {name for kind, name in symbols if kind in "UWVw" and "xray" not in name} - defined
     # A shared inline function would be swapped for the program's instrumented copy; libc's string functions
     # would clobber vector registers.
-    assert foreign <= {"_GLOBAL_OFFSET_TABLE_", "__environ", "__rseq_offset", "_r_debug"} | IN_STATIC_PROGRAMS
+    assert foreign <= {"_GLOBAL_OFFSET_TABLE_", "__environ", "__rseq_offset", "_r_debug",
+                       "__cxa_current_exception_type"} | IN_STATIC_PROGRAMS
     assert not [name for _, name in symbols if "_GLOBAL__sub_I" in name], "would run after the runtime has started"
 
 

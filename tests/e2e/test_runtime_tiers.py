@@ -70,7 +70,8 @@ def test_deep_threads(tiers, tmp_path):
 @pytest.mark.parametrize("options", ["", "max_size=2M", "max_size=4M timing=all"])
 def test_late_cases_keep_their_own_counts(tiers, options, tmp_path):
     report = tmp_path / "report"
-    tools.xraykit("report", tracing.record(tmp_path / "recordings", tiers, "cases", 600, options=options), "-o", report)
+    tools.xraykit("report", tracing.record(tmp_path / "recordings", tiers, "cases", 600, options=options), "-o", report,
+                  env={"XRAYKIT_REPORT_MAX_SIZE": "1G"})
     summary = json.loads((report / "summary.json").read_text())
     assert not summary["counts_are_lower_bounds"]
     cases = {int(test["name"].split("/")[1]): test for test in summary["tests"] if "case_of" in test}

@@ -21,12 +21,17 @@ int diff_main(const Arguments& arguments) {
   if (top < 0) throw Error("--top takes a number of rows, or 0 for all");
   const size_t rows = top == 0 ? SIZE_MAX : static_cast<size_t>(top);
   const ViewOptions view = view_of(arguments);
-  const Gate gate = parse_gate(limits_of(arguments));
-  const ReportFolder before(arguments.operands[0]), after(arguments.operands[1]);
+  const Gate gate = parse_gate(limits_of(arguments, /*even_without_gate=*/true));
+  std::vector<ReportFolder> before;
+  for (const std::string& operand : std::span(arguments.operands).first(arguments.operands.size() - 1))
+    std::ranges::move(open_reports(operand), std::back_inserter(before));
+  const ReportFolder after(arguments.operands.back());
   const Comparison comparison = compare_reports(before, after, gate, view);
 
   const std::string format = diff_format_of(arguments);
-  Output out(output_path(arguments, {before.path(), after.path()}));
+  std::vector<std::filesystem::path> inputs = {after.path()};
+  for (const ReportFolder& baseline : before) inputs.push_back(baseline.path());
+  Output out(output_path(arguments, inputs));
   if (format == "json")
     write_diff_json(comparison, out);
   else if (format == "flame")
@@ -44,10 +49,9 @@ int diff_main(const Arguments& arguments) {
 
 Command diff_command() {
   return {.name = "diff",
-          .summary = "Compare two reports: what got slower or is called more",
-          .operands = "OLD NEW",
+          .summary = "Compare a report with earlier ones: what got slower or is called more",
+          .operands = "OLD... NEW",
           .least_operands = 2,
-          .most_operands = 2,
           .options = with_view_and_gate_options(
               {{.name = "format",
                 .aliases = {"f"},
@@ -59,7 +63,8 @@ Command diff_command() {
                {.name = "top", .value = "N", .help = "rows in each table (default: 15; 0 for all)"}}),
           .examples = {"xraykit diff build/xray-report.previous build/xray-report",
                        "xraykit diff main-report xray-report --fail-on calls=5% --format=markdown",
-                       "xraykit diff main-report xray-report -o diff.svg"},
+                       "xraykit diff baselines xray-report --fail-on calls=5%,cpu=25% --ignore-test 'stress*'",
+"xraykit diff main-report xray-report -o diff.svg"},
           .run = diff_main,
           .error_status = 2};
 }

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "diff/write/writers.h"
 #include "support/text.h"
 
@@ -35,6 +37,7 @@ class Layout {
   std::string headline() const {
     const Change& whole = comparison_.whole;
     std::string line = counted(comparison_.tests.size(), "test") + " compared";
+    if (comparison_.baselines > 1) line += fmt::format(" with {} baselines", comparison_.baselines);
     if (!comparison_.uncompared.empty())
       line += fmt::format(", {} not", human_count(comparison_.uncompared.size()));
     if (comparison_.tests.empty()) return line;
@@ -45,8 +48,9 @@ class Layout {
   // Empty where there is no gate.
   std::string verdict() const {
     if (!comparison_.gate.is_set()) return "";
-    if (comparison_.breaches.empty()) return fmt::format("Gate passed ({}).\n", comparison_.gate.limits());
-    return fmt::format("Gate FAILED ({}).\n", comparison_.gate.limits());
+    const bool is_scaled = comparison_.gate.cpu && std::abs(comparison_.machine_factor - 1) >= 0.1;
+    return fmt::format("Gate {} ({}).{}\n", comparison_.breaches.empty() ? "passed" : "FAILED", comparison_.gate.limits(),
+                       is_scaled ? fmt::format(" Most functions took {:.2f} times their old CPU time, which is put down to the machine.", comparison_.machine_factor) : "");
   }
 
   Table functions(bool worse) const {
@@ -76,10 +80,20 @@ class Layout {
     Table table = {"Past the limit", {"Measure", "Figure", "Change", "Test", "Function"}, 3};
     for (const Breach& breach : comparison_.breaches)
       add(table, [&] {
-        return Cells{breach.measure == Measure::kCalls ? "calls" : "time",
+        return Cells{breach.measure == Measure::kCalls ? "calls" : breach.measure == Measure::kCpu ? "cpu" : "time",
                      both_of(breach.figure, breach.measure), growth_of(breach.figure),
-                     display_text(breach.test, view_),
+                     breach.test.empty() ? "(all tests)" : display_text(breach.test, view_),
                      breach.function ? display_name(*breach.function, view_) : "(the whole test)"};
+      });
+    return table;
+  }
+
+  Table unsteady() const {
+    Table table = {"Unsteady counts, which are held to their range", {"In the baselines", "Now", "Test", "Function"}, 2};
+    for (const Unsteady& row : comparison_.unsteady)
+      add(table, [&] {
+        return Cells{both_of({row.calls.least, row.calls.most}, Measure::kCalls), human_count(row.calls.after), display_text(row.test, view_),
+                     display_name(*row.function, view_) + (row.others != 0 ? fmt::format(" and {} more", human_count(row.others)) : "")};
       });
     return table;
   }
@@ -94,7 +108,7 @@ class Layout {
   std::string all(std::string (Table::*draw)() const) const {
     std::string text;
     for (const Table& table :
-         {functions(true), tests(true), functions(false), tests(false), uncompared(), breaches()})
+         {breaches(), functions(true), tests(true), functions(false), tests(false), unsteady(), uncompared()})
       if (!table.rows.empty()) text += "\n" + (table.*draw)();
     return text;
   }
@@ -126,7 +140,7 @@ class Layout {
     std::string text = display_location(*change.function, view_);
     const auto add = [&](const std::string& part) { text += (text.empty() ? "" : ", ") + part; };
     if (change.source) add("more from " + display_name(*change.source, view_));
-    if (change.library_calls.growth() != 0)
+    if (change.library_calls.real_growth() != 0)
       add("library calls " + both_of(change.library_calls, Measure::kCalls));
     return text;
   }
@@ -155,8 +169,7 @@ std::string diff_in_brief(const Comparison& comparison, const ViewOptions& view)
   const Layout layout(comparison, view, kRows);
   Table breaches = layout.breaches();
   breaches.headings.clear();
-  return fmt::format("Since the baseline: {}\n{}{}{}", layout.headline(), layout.functions(true).text(),
-                     breaches.text(), layout.verdict());
+  return fmt::format("Since the baseline: {}\n{}{}{}", layout.headline(), breaches.text(), layout.functions(true).text(), layout.verdict());
 }
 
 }  // namespace xraykit

@@ -92,6 +92,8 @@ TestRun judge(const Execution& execution, bool is_last_round, const Circumstance
                                                                             : TestStatus::kPassed,
                   .retried = failed && !is_last_round,
                   .is_fixture = execution.declared.is_fixture,
+                  .provides = execution.declared.provides,
+                  .needs = execution.declared.needs,
                   .timing = {.test_nanoseconds = static_cast<uint64_t>(logged.seconds * 1e9),
                              .step_nanoseconds = kStepOfLog,
                              .runner_pid = run.ctest_pid},

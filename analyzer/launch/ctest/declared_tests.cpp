@@ -1,5 +1,7 @@
 #include "launch/ctest/declared_tests.h"
 
+#include "support/words.h"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -48,7 +50,9 @@ void DeclaredTests::take_line(std::string_view kind, const std::string& name, co
   }
   for (const size_t index : namesakes) {
     if (kind == "moved") tests_[index].recordings += value;
-    if (kind.starts_with("FIXTURES_")) tests_[index].is_fixture = true;
+    const bool needs = kind == "FIXTURES_REQUIRED" || kind == "DEPENDS", provides = kind.starts_with("FIXTURES_") && !needs;
+    tests_[index].is_fixture |= provides;
+    if (needs || provides) (needs ? tests_[index].needs : tests_[index].provides) += split_words(value, ";");
     if (kind == "TIMEOUT") tests_[index].time_limit = seconds;
     if (kind == "TIMEOUT_AFTER_MATCH") tests_[index].further_limits.push_back(seconds);
   }

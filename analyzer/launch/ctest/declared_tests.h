@@ -4,7 +4,7 @@
 //   test                          a test, and the directory that declares it
 //   moved                         the earlier tests of that name add the value to their folder's name
 //   TIMEOUT, TIMEOUT_AFTER_MATCH  that property, for the tests of that name so far
-//   FIXTURES_SETUP, _CLEANUP      likewise
+//   FIXTURES_..., DEPENDS         likewise
 //   namesake                      a directory that has a test of that name, though ctest may not read it
 //   discovered                    the TIMEOUT of some tests whose names are not known
 #pragma once
@@ -27,6 +27,7 @@ struct DeclaredTest {
   std::filesystem::path recordings;
   std::optional<double> time_limit;  // Zero for none. Absent where ctest's default holds.
   bool is_fixture = false;
+  std::vector<std::string> provides, needs;
   std::vector<double> further_limits;  // These hold only sometimes.
 };
 

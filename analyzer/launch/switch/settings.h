@@ -15,6 +15,7 @@ struct SwitchSettings {
   std::filesystem::path baseline;
   bool renews_baseline = false;  // It was given just now, so an earlier copy is out of date.
   std::string fail_on;
+  std::string ignore_test, ignore_function;  // Globs, split by semicolons or commas.
 };
 
 }  // namespace xraykit

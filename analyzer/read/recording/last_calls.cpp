@@ -20,7 +20,7 @@ class CallList {
     if (function.kind == Function::Kind::kTestCase) {
       calls_.clear();
       pending_.clear();
-    } else if (!is_library(function)) {
+    } else if (!is_library(function) && !is_static_initializer(function)) {
       pending_.push_back(function.name);
     }
   }

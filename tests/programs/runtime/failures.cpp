@@ -34,6 +34,7 @@ WAY asserts() { assert(g_zero == 42 && "the answer"); }
 
 WAY in_memcpy() {
   static char source[256];
+  source[0] = static_cast<char>(g_zero);
   memcpy(g_null, source, g_size);
   g_sink = 1;
 }
@@ -80,7 +81,10 @@ WAY in_thread() {
 }
 
 WAY in_function_object() {
-  const std::function<void()> call = [] { g_sink = 1, *g_null = 3; };
+  const std::function<void()> call = [] {
+    g_sink = 1;
+    *g_null = 3;
+  };
   call();
   g_sink = 1;
 }

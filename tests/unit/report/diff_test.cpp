@@ -20,7 +20,7 @@ Comparison compare(std::vector<TestProfile> before, std::vector<TestProfile> aft
   const Scratch scratch;
   write_report({.output = scratch / "old"}, std::move(before));
   write_report({.output = scratch / "new"}, std::move(after));
-  return compare_reports(ReportFolder(scratch / "old"), ReportFolder(scratch / "new"), parse_gate(limits),
+  return compare_reports(open_reports(scratch / "old"), ReportFolder(scratch / "new"), parse_gate(limits),
                          {});
 }
 

@@ -1,0 +1,205 @@
+#include "affected/impact.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "affected/changed_files.h"
+#include "affected/old_tree.h"
+#include "names/name_glob.h"
+
+namespace xraykit {
+namespace {
+
+using Definition = SourceMap::Definition;
+
+bool is_header(const std::string& file) {
+  constexpr std::string_view kOfSources[] = {".c", ".cc", ".cpp", ".cxx", ".c++", ".C"};
+  return std::ranges::count(kOfSources, std::filesystem::path(file).extension().native()) == 0;
+}
+
+bool is_c_header(const std::string& file) { return std::filesystem::path(file).extension().native().starts_with(".h"); }
+
+bool is_blank(const Hunk& hunk) {
+  const auto is_empty = [](const std::string& line) { return line.find_first_not_of(" \t\r") == line.npos; };
+  return std::ranges::all_of(hunk.removed, is_empty) && std::ranges::all_of(hunk.added, is_empty);
+}
+
+class ImpactFinder {
+ public:
+  ImpactFinder(const Git& git, const SourceMap& map) : git_(git), map_(map), old_(git, map.revision) {
+    for (const auto& [module, files] : map.files_by_module)
+      for (const std::string& file : files) modules_by_file_[file].insert(module);
+  }
+
+  void add_change(const std::string& file, const Words& revisions) {
+    if (!impact_.on_everything.empty()) return;
+    if (!map_.definitions.contains(file) || map_.unsure.contains(file)) return add_whole_file(file, "changed");
+    const std::vector<Hunk> hunks = parse_hunks(git_.hunks(revisions, file));
+    if (hunks.empty()) add_whole_file(file, "changed");
+    for (const Hunk& hunk : hunks)
+      if (!is_blank(hunk) || old_.text(file).directive_of(hunk.first) != 0) add_hunk(file, hunk);
+  }
+
+  // A macro, a type, a table or an initialiser in it may have changed.
+  void add_whole_file(const std::string& file, const std::string& how) {
+    if (!impact_.on_everything.empty()) return;
+    std::set<std::string> modules;
+    const bool is_code = modules_by_file_.contains(file) || is_c_header(file);
+    for (const std::string& includer : is_code ? old_.includers_of(file) : std::set<std::string>())
+      if (const auto built = modules_by_file_.find(includer); built != modules_by_file_.end())
+        modules.insert(built->second.begin(), built->second.end());
+    if (modules.empty() || (is_header(file) && old_.forces_includes()))
+      impact_.on_everything = fmt::format("may depend on {}, which {}", file, how);
+    for (const std::string& module : modules) impact_.on_modules.emplace(module, fmt::format("loads code from {}, which {}", file, how));
+    add_unknown_modules();
+  }
+
+  Impact finish() && { return std::move(impact_); }
+
+ private:
+  void add_unknown_modules() {
+    for (const auto& [module, files] : map_.files_by_module)
+      if (files.empty()) impact_.on_modules.emplace(module, fmt::format("loads {}, whose sources are not known", module));
+  }
+
+  // The functions of a file whose bodies are known, by their lines.
+  const std::map<uint32_t, Body>& bodies_in(const std::string& file) {
+    const auto [bodies, added] = bodies_.try_emplace(file);
+    if (const auto defined = map_.definitions.find(file); added && defined != map_.definitions.end())
+      for (const auto& [line, definition] : defined->second)
+        if (const std::optional<Body> body = old_.text(file).body_at(line)) bodies->second[line] = *body;
+    return bodies->second;
+  }
+
+  void add_hunk(const std::string& file, const Hunk& hunk) {
+    const SourceText& text = old_.text(file);
+    const std::string place = fmt::format("{}:{}", file, hunk.first);
+    const auto end = static_cast<uint32_t>(hunk.first + std::max<size_t>(hunk.removed.size(), 1));
+    const auto& bodies = bodies_in(file);
+    if (std::ranges::none_of(bodies, [&](const auto& each) { return text.is_within(hunk, each.second); }))
+      return add_whole_file(file, fmt::format("changed outside a function's body at line {}", hunk.first));
+    // A lambda or a local class in that body may run long after it.
+    for (const auto& [line, body] : bodies)
+      if (line < end && hunk.first <= body.closes) add_function(file, line, place, true);
+    for (const auto& [line, definition] : map_.definitions.at(file))
+      if (!bodies.contains(line) && std::ranges::any_of(bodies, [&, line = line](const auto& each) {
+            return each.second.opens <= line && line < end && text.is_within(hunk, each.second);
+          }))
+        add_function(file, line, place, false);
+    add_unknown_modules();
+  }
+
+  void add_function(const std::string& file, uint32_t line, const std::string& place, bool may_have_vanished) {
+    const Definition& definition = map_.definitions.at(file).at(line);
+    const auto body = bodies_in(file).find(line);
+    const std::string name = definition.name.empty() ? fmt::format("the code at {}:{}", file, line) : definition.name;
+    if (definition.is_untraced) return add_whole_file(file, fmt::format("changed in {}, where calls are not traced", name));
+    if (body != bodies_in(file).end() && old_.text(file).is_seen_by_compiler(line, body->second))
+      return add_whole_file(file, fmt::format("changed in {}, on which compiling depends", name));
+    for (const std::string& host : definition.hosts) {
+      impact_.on_functions.emplace(host, fmt::format("reaches {}, for the change at {}", name, place));
+      if (const auto built = modules_by_file_.find(file); built != modules_by_file_.end())
+        impact_.homes[host].insert(built->second.begin(), built->second.end());
+    }
+    if (may_have_vanished && definition.is_optimised && followed_.emplace(file, line).second) add_callers(file, line, place);
+  }
+
+  // An optimiser can work out a call's result, or that it does nothing, and leave no trace of it in the caller.
+  // So whatever can see the function and names it counts as changed.
+  void add_callers(const std::string& file, uint32_t line, const std::string& place) {
+    const Definition& definition = map_.definitions.at(file).at(line);
+    const std::string_view head = old_.text(file).code(line);
+    const bool is_lambda = definition.name.empty() && head.find('[') != head.npos && !has_word(head, "operator");
+    const bool is_test = has_word(head.substr(0, head.find('(')), "TEST") || head.starts_with("TEST_");
+    if (is_test || (is_lambda && is_inside_body(file, line))) return;
+    const std::set<std::string> seeing = old_.includers_of(file);
+    // Constructors, destructors and operators are called without being named.
+    const std::string_view before_name = head.substr(0, head.find(definition.name + "("));
+    const bool is_unnamed = definition.name.empty() || definition.name.starts_with('~') || !has_word(head, definition.name) ||
+                            std::ranges::any_of(definition.hosts, [](const std::string& host) { return host.find("C2E") != host.npos; }) ||
+                            (file.back() != 'c' && before_name.find_first_not_of(" \t") == before_name.npos && before_name.size() != 0) ||
+                            before_name.ends_with(definition.name + "::") || has_word(before_name, "explicit");
+    if (is_unnamed && map_.has_lto) return add_whole_file(file, "changed in code that is called without being named");
+    if (!is_unnamed) return add_mentions(definition.name, map_.has_lto ? nullptr : &seeing, place);
+    for (const std::string& other : seeing) add_all_functions(other, place);
+  }
+
+  bool is_inside_body(const std::string& file, uint32_t line) {
+    return std::ranges::any_of(bodies_in(file), [&](const auto& each) { return each.first < line && line <= each.second.closes; });
+  }
+
+  void add_all_functions(const std::string& file, const std::string& place) {
+    if (const auto defined = map_.definitions.find(file); defined != map_.definitions.end())
+      for (const auto& [line, definition] : defined->second) add_function(file, line, place, false);
+  }
+
+  // `seeing` has the files whose compilation can see into the function, or is null if all can.
+  void add_mentions(const std::string& word, const std::set<std::string>* seeing, const std::string& place) {
+    for (const std::string& file : old_.files_with_word(word)) {
+      const bool may_see = seeing == nullptr || seeing->contains(file);
+      if (!may_see && !is_c_header(file)) continue;
+      const SourceText& text = old_.text(file);
+      for (uint32_t line = 1; line <= text.size(); ++line) {
+        if (!has_word(text.code(line), word)) continue;
+        if (const uint32_t directive = text.directive_of(line))
+          add_macro(text.code(directive), seeing, place);
+        else if (may_see || is_inside_body(file, line))
+          add_mention(file, line, word, place);
+      }
+    }
+  }
+
+  void add_macro(std::string_view directive, const std::set<std::string>* seeing, const std::string& place) {
+    const Words words = split_words(directive, "# \t(\\\r");
+    if (words.size() > 1 && words[0] == "define" && followed_.emplace(place + " " + words[1], 0).second) add_mentions(words[1], seeing, place);
+  }
+
+  void add_mention(const std::string& file, uint32_t line, const std::string& word, const std::string& place) {
+    bool is_placed = false;
+    for (const auto& [start, body] : bodies_in(file)) {
+      if (line < start || line > body.closes) continue;
+      is_placed = true;
+      constexpr uint32_t kLinesOfATinyFunction = 4;
+      const bool may_vanish_too = map_.definitions.at(file).at(start).is_inlined || body.closes - body.opens <= kLinesOfATinyFunction;
+      add_function(file, start, place, may_vanish_too);
+    }
+    // A declaration or a table's entry is no call. An indented call is in a function that has left no code at all.
+    const std::string_view code = old_.text(file).code(line);
+    const size_t at = code.find(word + "(");
+    if (is_placed || at == code.npos || (code[0] != ' ' && code[0] != '\t' && code.find('{') > at)) return;
+    if (is_header(file))
+      add_whole_file(file, "calls the function that changed at " + place);
+    else
+      add_all_functions(file, place);
+  }
+
+  const Git& git_;
+  const SourceMap& map_;
+  OldTree old_;
+  std::map<std::string, std::set<std::string>> modules_by_file_;
+  std::map<std::string, std::map<uint32_t, Body>> bodies_;
+  std::set<std::pair<std::string, uint32_t>> followed_;
+  Impact impact_;
+};
+
+}  // namespace
+
+Impact find_impact(const Git& git, const SourceMap& map, const std::string& since, const Words& ignored) {
+  const auto matters = [&](const std::string& file) {
+    return std::ranges::none_of(ignored, [&](const std::string& glob) { return matches_glob(glob, file); });
+  };
+  ImpactFinder finder(git, map);
+  // Both differences have the map's revision on their old side, whose lines are the ones that it knows.
+  for (const Words& revisions : {Words{map.revision}, Words{map.revision, since}})
+    for (const std::string& file : git.changed_files(revisions))
+      if (matters(file)) finder.add_change(file, revisions);
+  for (const std::string& file : new_files(git))
+    if (matters(file)) finder.add_whole_file(file, "is not in git");
+  for (const std::string& file : map.unsure)
+    if (matters(file) && git.ask({"cat-file", "-e", map.revision + ":" + file}))
+      finder.add_whole_file(file, "was not as committed when the report was made");
+  return std::move(finder).finish();
+}
+
+}  // namespace xraykit

@@ -1,0 +1,103 @@
+#include "diff/noise.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace xraykit {
+namespace {
+
+// A few runs show only part of a figure's range, so the slack is a multiple of it. Counts that vary at all, as of
+// a loop that polls, have longer tails than times do.
+constexpr double kRangesForCalls = 4, kRangesForTimes = 1.5;
+
+double for_few_runs(size_t runs) { return runs >= 5 ? 1 : runs >= 3 ? 2 : 4; }
+
+void learn(Figure& figure, std::vector<uint64_t> values, bool is_time) {
+  if (values.size() < 2) return;
+  std::ranges::sort(values);
+  figure.least = values.front();
+  figure.most = values.back();
+  if (is_time) figure.before = values[values.size() / 2];
+  const double ranges = (is_time ? kRangesForTimes : kRangesForCalls) * for_few_runs(values.size());
+  figure.slack = figure.most - figure.before + static_cast<uint64_t>(ranges * static_cast<double>(figure.most - figure.least));
+}
+
+// `others` has null for a baseline in which the function did not run.
+void learn(Change& change, const std::vector<const Change*>& others) {
+  for (const auto member : {&Change::calls, &Change::library_calls, &Change::time, &Change::cpu}) {
+    std::vector<uint64_t> values;
+    for (const Change* other : others) values.push_back(other != nullptr ? (other->*member).before : 0);
+    learn(change.*member, std::move(values), member == &Change::time || member == &Change::cpu);
+  }
+}
+
+// A sampled time is a number of ticks, which on a busy machine come 1.25 ms apart on average.
+void allow_for_sampling(Change& change) {
+  constexpr double kTickNs = 1.25e6, kDeviations = 4;
+  const double deviation = std::sqrt(static_cast<double>(change.cpu.before) * kTickNs);
+  if (change.cpu_is_sampled) change.cpu.slack = std::max(change.cpu.slack, static_cast<uint64_t>(kDeviations * deviation));
+}
+
+}  // namespace
+
+void ChangeSum::add(const Changes& more) {
+  for (const FunctionChange& part : more) {
+    const FunctionId id = functions_.intern(part.function);
+    if (id == changes_.size()) changes_.push_back({.function = part.function});
+    FunctionChange& sum = changes_[id];
+    for (const auto member : {&Change::calls, &Change::library_calls, &Change::time, &Change::cpu})
+      sum.*member = sum.*member + part.*member;
+    sum.cpu_is_sampled |= part.cpu_is_sampled;
+  }
+}
+
+double machine_factor(const Changes& whole_run) {
+  constexpr size_t kFewest = 3, kMost = 25;
+  constexpr uint64_t kShortestNs = 50'000, kLongEnoughNs = 2'000'000;
+  std::vector<Figure> hottest;
+  for (const FunctionChange& change : whole_run)
+    if (std::min(change.cpu.before, change.cpu.after) >= kShortestNs) hottest.push_back(change.cpu);
+  std::ranges::sort(hottest, std::greater(), &Figure::before);
+  std::vector<double> ratios;
+  for (const Figure& cpu : hottest)
+    if (ratios.size() < (cpu.before >= kLongEnoughNs ? kMost : kFewest))
+      ratios.push_back(static_cast<double>(cpu.after) / static_cast<double>(cpu.before));
+  if (ratios.size() < kFewest) return 1;
+  std::ranges::sort(ratios);
+  return ratios[(ratios.size() - 1) / 2];
+}
+
+void scale_old_cpu(Changes& changes, double factor) {
+  for (FunctionChange& change : changes) {
+    // What took no longer than before has not grown, however much faster the rest has become.
+    const auto scaled = static_cast<uint64_t>(static_cast<double>(change.cpu.before) * factor);
+    change.cpu.before = std::max(scaled, std::min(change.cpu.before, change.cpu.after));
+  }
+}
+
+Learnt learn_noise(std::span<const Changes> baselines) {
+  Learnt learnt = {baselines.back()};
+  FunctionTable functions;
+  std::vector<std::vector<const Change*>> history;
+  std::vector<Change> wholes(baselines.size());
+  for (size_t index = 0; index < baselines.size(); ++index)
+    for (const FunctionChange& change : baselines[index]) {
+      const FunctionId id = functions.intern(change.function);
+      if (id == history.size()) history.emplace_back(baselines.size());
+      history[id][index] = &change;
+      wholes[index].add(change);
+    }
+  for (FunctionChange& change : learnt.functions) {
+    std::vector<const Change*>& others = history[functions.intern(change.function)];
+    // That row is there only where it can be compared.
+    if (change.function == standard_library()) std::erase(others, nullptr);
+    learn(change, others);
+    allow_for_sampling(change);
+  }
+  std::vector<const Change*> others;
+  for (const Change& whole : wholes) others.push_back(&whole);
+  learn(learnt.whole = wholes.back(), others);
+  return learnt;
+}
+
+}  // namespace xraykit
