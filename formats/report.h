@@ -37,9 +37,9 @@ inline constexpr std::string_view kTimeTrace = "time-trace.json";
 inline constexpr std::string_view kPageScript = "page.js";  // Only where index.html had no room.
 inline constexpr std::string_view kProfile = "profile.json.gz";
 
-inline constexpr std::string_view kFilesOfRun[] = {kMarker,         kPage,       kSummaryText,
-                                                   kSummaryJson,    kBuildTrace, kDiffMarkdown,
-                                                   kDiffFlameGraph, kFunctions, kSourceMap, kFolderProbe};
+inline constexpr std::string_view kFilesOfRun[] = {kMarker,     kPage,         kSummaryText,    kSummaryJson,
+                                                   kBuildTrace, kDiffMarkdown, kDiffFlameGraph, kFunctions,
+                                                   kSourceMap,  kFolderProbe};
 inline constexpr std::string_view kFilesOfTest[] = {kAccountText, kAccountJson, kStacks, kTrace,
                                                     kTimeTrace,   kPageScript,  kProfile};
 

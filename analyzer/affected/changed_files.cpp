@@ -18,7 +18,8 @@ bool is_output_folder(const fs::path& folder) {
 bool is_compiler_output(const fs::path& file) {
   if (std::error_code absent; !fs::is_regular_file(file, absent)) return false;
   const std::string start = read_file_start(file, 8);
-  return start.starts_with("\177ELF") || start == "!<arch>\n" || file.extension() == ".d" || file.extension() == ".xraykit";
+  return start.starts_with("\177ELF") || start == "!<arch>\n" || file.extension() == ".d" ||
+         file.extension() == ".xraykit";
 }
 
 }  // namespace

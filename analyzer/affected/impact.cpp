@@ -18,7 +18,9 @@ bool is_header(const std::string& file) {
   return std::ranges::count(kOfSources, std::filesystem::path(file).extension().native()) == 0;
 }
 
-bool is_c_header(const std::string& file) { return std::filesystem::path(file).extension().native().starts_with(".h"); }
+bool is_c_header(const std::string& file) {
+  return std::filesystem::path(file).extension().native().starts_with(".h");
+}
 
 bool is_blank(const Hunk& hunk) {
   const auto is_empty = [](const std::string& line) { return line.find_first_not_of(" \t\r") == line.npos; };
@@ -34,7 +36,8 @@ class ImpactFinder {
 
   void add_change(const std::string& file, const Words& revisions) {
     if (!impact_.on_everything.empty()) return;
-    if (!map_.definitions.contains(file) || map_.unsure.contains(file)) return add_whole_file(file, "changed");
+    if (!map_.definitions.contains(file) || map_.unsure.contains(file))
+      return add_whole_file(file, "changed");
     const std::vector<Hunk> hunks = parse_hunks(git_.hunks(revisions, file));
     if (hunks.empty()) add_whole_file(file, "changed");
     for (const Hunk& hunk : hunks)
@@ -51,7 +54,8 @@ class ImpactFinder {
         modules.insert(built->second.begin(), built->second.end());
     if (modules.empty() || (is_header(file) && old_.forces_includes()))
       impact_.on_everything = fmt::format("may depend on {}, which {}", file, how);
-    for (const std::string& module : modules) impact_.on_modules.emplace(module, fmt::format("loads code from {}, which {}", file, how));
+    for (const std::string& module : modules)
+      impact_.on_modules.emplace(module, fmt::format("loads code from {}, which {}", file, how));
     add_unknown_modules();
   }
 
@@ -60,7 +64,8 @@ class ImpactFinder {
  private:
   void add_unknown_modules() {
     for (const auto& [module, files] : map_.files_by_module)
-      if (files.empty()) impact_.on_modules.emplace(module, fmt::format("loads {}, whose sources are not known", module));
+      if (files.empty())
+        impact_.on_modules.emplace(module, fmt::format("loads {}, whose sources are not known", module));
   }
 
   // The functions of a file whose bodies are known, by their lines.
@@ -90,11 +95,14 @@ class ImpactFinder {
     add_unknown_modules();
   }
 
-  void add_function(const std::string& file, uint32_t line, const std::string& place, bool may_have_vanished) {
+  void add_function(const std::string& file, uint32_t line, const std::string& place,
+                    bool may_have_vanished) {
     const Definition& definition = map_.definitions.at(file).at(line);
     const auto body = bodies_in(file).find(line);
-    const std::string name = definition.name.empty() ? fmt::format("the code at {}:{}", file, line) : definition.name;
-    if (definition.is_untraced) return add_whole_file(file, fmt::format("changed in {}, where calls are not traced", name));
+    const std::string name =
+        definition.name.empty() ? fmt::format("the code at {}:{}", file, line) : definition.name;
+    if (definition.is_untraced)
+      return add_whole_file(file, fmt::format("changed in {}, where calls are not traced", name));
     if (body != bodies_in(file).end() && old_.text(file).is_seen_by_compiler(line, body->second))
       return add_whole_file(file, fmt::format("changed in {}, on which compiling depends", name));
     for (const std::string& host : definition.hosts) {
@@ -102,31 +110,38 @@ class ImpactFinder {
       if (const auto built = modules_by_file_.find(file); built != modules_by_file_.end())
         impact_.homes[host].insert(built->second.begin(), built->second.end());
     }
-    if (may_have_vanished && definition.is_optimised && followed_.emplace(file, line).second) add_callers(file, line, place);
+    if (may_have_vanished && definition.is_optimised && followed_.emplace(file, line).second)
+      add_callers(file, line, place);
   }
 
-  // An optimiser can work out a call's result, or that it does nothing, and leave no trace of it in the caller.
-  // So whatever can see the function and names it counts as changed.
+  // An optimiser can work out a call's result, or that it does nothing, and leave no trace of it in the
+  // caller. So whatever can see the function and names it counts as changed.
   void add_callers(const std::string& file, uint32_t line, const std::string& place) {
     const Definition& definition = map_.definitions.at(file).at(line);
     const std::string_view head = old_.text(file).code(line);
-    const bool is_lambda = definition.name.empty() && head.find('[') != head.npos && !has_word(head, "operator");
+    const bool is_lambda =
+        definition.name.empty() && head.find('[') != head.npos && !has_word(head, "operator");
     const bool is_test = has_word(head.substr(0, head.find('(')), "TEST") || head.starts_with("TEST_");
     if (is_test || (is_lambda && is_inside_body(file, line))) return;
     const std::set<std::string> seeing = old_.includers_of(file);
     // Constructors, destructors and operators are called without being named.
     const std::string_view before_name = head.substr(0, head.find(definition.name + "("));
-    const bool is_unnamed = definition.name.empty() || definition.name.starts_with('~') || !has_word(head, definition.name) ||
-                            std::ranges::any_of(definition.hosts, [](const std::string& host) { return host.find("C2E") != host.npos; }) ||
-                            (file.back() != 'c' && before_name.find_first_not_of(" \t") == before_name.npos && before_name.size() != 0) ||
-                            before_name.ends_with(definition.name + "::") || has_word(before_name, "explicit");
-    if (is_unnamed && map_.has_lto) return add_whole_file(file, "changed in code that is called without being named");
+    const bool is_unnamed =
+        definition.name.empty() || definition.name.starts_with('~') || !has_word(head, definition.name) ||
+        std::ranges::any_of(definition.hosts,
+                            [](const std::string& host) { return host.find("C2E") != host.npos; }) ||
+        (file.back() != 'c' && before_name.find_first_not_of(" \t") == before_name.npos &&
+         before_name.size() != 0) ||
+        before_name.ends_with(definition.name + "::") || has_word(before_name, "explicit");
+    if (is_unnamed && map_.has_lto)
+      return add_whole_file(file, "changed in code that is called without being named");
     if (!is_unnamed) return add_mentions(definition.name, map_.has_lto ? nullptr : &seeing, place);
     for (const std::string& other : seeing) add_all_functions(other, place);
   }
 
   bool is_inside_body(const std::string& file, uint32_t line) {
-    return std::ranges::any_of(bodies_in(file), [&](const auto& each) { return each.first < line && line <= each.second.closes; });
+    return std::ranges::any_of(
+        bodies_in(file), [&](const auto& each) { return each.first < line && line <= each.second.closes; });
   }
 
   void add_all_functions(const std::string& file, const std::string& place) {
@@ -152,19 +167,23 @@ class ImpactFinder {
 
   void add_macro(std::string_view directive, const std::set<std::string>* seeing, const std::string& place) {
     const Words words = split_words(directive, "# \t(\\\r");
-    if (words.size() > 1 && words[0] == "define" && followed_.emplace(place + " " + words[1], 0).second) add_mentions(words[1], seeing, place);
+    if (words.size() > 1 && words[0] == "define" && followed_.emplace(place + " " + words[1], 0).second)
+      add_mentions(words[1], seeing, place);
   }
 
-  void add_mention(const std::string& file, uint32_t line, const std::string& word, const std::string& place) {
+  void add_mention(const std::string& file, uint32_t line, const std::string& word,
+                   const std::string& place) {
     bool is_placed = false;
     for (const auto& [start, body] : bodies_in(file)) {
       if (line < start || line > body.closes) continue;
       is_placed = true;
       constexpr uint32_t kLinesOfATinyFunction = 4;
-      const bool may_vanish_too = map_.definitions.at(file).at(start).is_inlined || body.closes - body.opens <= kLinesOfATinyFunction;
+      const bool may_vanish_too =
+          map_.definitions.at(file).at(start).is_inlined || body.closes - body.opens <= kLinesOfATinyFunction;
       add_function(file, start, place, may_vanish_too);
     }
-    // A declaration or a table's entry is no call. An indented call is in a function that has left no code at all.
+    // A declaration or a table's entry is no call. An indented call is in a function that has left no code at
+    // all.
     const std::string_view code = old_.text(file).code(line);
     const size_t at = code.find(word + "(");
     if (is_placed || at == code.npos || (code[0] != ' ' && code[0] != '\t' && code.find('{') > at)) return;

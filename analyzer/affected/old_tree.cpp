@@ -1,18 +1,19 @@
 #include "affected/old_tree.h"
 
-
 namespace xraykit {
 
 const SourceText& OldTree::text(const std::string& file) {
   const auto known = texts_.find(file);
   if (known != texts_.end()) return known->second;
-  return texts_.emplace(file, git_.ask({"cat-file", "blob", revision_ + ":" + file}).value_or("")).first->second;
+  return texts_.emplace(file, git_.ask({"cat-file", "blob", revision_ + ":" + file}).value_or(""))
+      .first->second;
 }
 
 std::vector<std::pair<std::string, std::string>> OldTree::grep(const Words& options) const {
   std::vector<std::pair<std::string, std::string>> found;
   // It fails where nothing matches.
-  const Words command = Words{"grep", "-I", "-z", "--no-color", "--no-line-number", "--no-column"} + options + Words{revision_};
+  const Words command =
+      Words{"grep", "-I", "-z", "--no-color", "--no-line-number", "--no-column"} + options + Words{revision_};
   for (const std::string& row : split_words(git_.ask(command).value_or(""), "\n"))
     if (const size_t end = row.find('\0'); end != row.npos && end > revision_.size())
       found.emplace_back(row.substr(revision_.size() + 1, end - revision_.size() - 1), row.substr(end + 1));
@@ -29,10 +30,13 @@ std::set<std::string> OldTree::includers_of(const std::string& file) {
   const auto name_of = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
   if (!includers_) {
     includers_.emplace();
-    for (const auto& [includer, line] : grep({"-E", "-e", "#[[:space:]]*(include|include_next|embed)[[:space:]]*([\"<]|[A-Z_]+[A-Z_(])"})) {
+    for (const auto& [includer, line] :
+         grep({"-E", "-e", "#[[:space:]]*(include|include_next|embed)[[:space:]]*([\"<]|[A-Z_]+[A-Z_(])"})) {
       const size_t opens = line.find_first_of("\"<");
       const bool names_file = opens != line.npos && line.find('(') > opens;
-      includers_->emplace(names_file ? name_of(line.substr(opens + 1, line.find_first_of("\">", opens + 1) - opens - 1)) : "", includer);
+      includers_->emplace(
+          names_file ? name_of(line.substr(opens + 1, line.find_first_of("\">", opens + 1) - opens - 1)) : "",
+          includer);
     }
   }
   std::set<std::string> found = {file};
@@ -46,7 +50,9 @@ std::set<std::string> OldTree::includers_of(const std::string& file) {
 }
 
 bool OldTree::forces_includes() const {
-  return !grep({"-E", "-e", "precompile_headers|PRECOMPILE_HEADERS|_pch *:|[\"' =]-(include|imacros)[\"' ;,]"}).empty();
+  return !grep(
+              {"-E", "-e", "precompile_headers|PRECOMPILE_HEADERS|_pch *:|[\"' =]-(include|imacros)[\"' ;,]"})
+              .empty();
 }
 
 }  // namespace xraykit

@@ -18,8 +18,8 @@ class OldTree {
 
   std::set<std::string> files_with_word(const std::string& word) const;
 
-  // The file, and those that may include it, however indirectly. Debug information does not list a header that
-  // only defines macros. Includes are matched by file name alone.
+  // The file, and those that may include it, however indirectly. Debug information does not list a header
+  // that only defines macros. Includes are matched by file name alone.
   std::set<std::string> includers_of(const std::string& file);
 
   // Whether the build may put a header into files that do not name it.

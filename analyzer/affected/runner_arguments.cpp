@@ -13,12 +13,15 @@
 namespace xraykit {
 namespace {
 
-// The slowest first, for as long as they fit in `room` bytes. `spell` gives nothing for one that it cannot name.
-Words left_out(const std::vector<Test>& tests, const Selection& selection, const std::string& binary, size_t room, auto spell) {
+// The slowest first, for as long as they fit in `room` bytes. `spell` gives nothing for one that it cannot
+// name.
+Words left_out(const std::vector<Test>& tests, const Selection& selection, const std::string& binary,
+               size_t room, auto spell) {
   std::map<std::string, uint64_t> durations;
   for (const Test& test : tests) {
     const std::string& name = binary.empty() && !test.case_of.empty() ? test.case_of : test.name;
-    if ((binary.empty() || test.case_of == binary) && !selection.contains(name)) durations[name] += test.duration;
+    if ((binary.empty() || test.case_of == binary) && !selection.contains(name))
+      durations[name] += test.duration;
   }
   std::vector<std::pair<std::string, uint64_t>> ranked(durations.begin(), durations.end());
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<std::string, uint64_t>::second);
@@ -26,7 +29,8 @@ Words left_out(const std::vector<Test>& tests, const Selection& selection, const
   for (const auto& [name, duration] : ranked) {
     // ctest's compiled pattern takes some bytes more for each name.
     constexpr size_t kBytesAroundName = 8;
-    std::string spelt = name.find('\n') == name.npos ? spell(binary.empty() ? name : name.substr(binary.size() + 1)) : "";
+    std::string spelt =
+        name.find('\n') == name.npos ? spell(binary.empty() ? name : name.substr(binary.size() + 1)) : "";
     if (spelt.empty() || spelt.size() + kBytesAroundName > room) continue;
     room -= spelt.size() + kBytesAroundName;
     names.push_back(std::move(spelt));
@@ -36,7 +40,8 @@ Words left_out(const std::vector<Test>& tests, const Selection& selection, const
 
 std::string escaped(std::string_view name, std::string_view special) {
   std::string text;
-  for (const char c : name) text += special.find(c) != special.npos ? std::string{'\\', c} : std::string(1, c);
+  for (const char c : name)
+    text += special.find(c) != special.npos ? std::string{'\\', c} : std::string(1, c);
   return text;
 }
 
@@ -68,7 +73,8 @@ Words ctest_arguments(const std::vector<Test>& tests, const Selection& selection
   return {"--no-tests=ignore", "-E", fmt::format("^({})$", fmt::join(names, "|"))};
 }
 
-Words meson_arguments(const std::vector<Test>& tests, const Selection& selection, const std::filesystem::path& build) {
+Words meson_arguments(const std::vector<Test>& tests, const Selection& selection,
+                      const std::filesystem::path& build) {
   if (!meson::is_build_directory(build))
     throw Error("'{}' is not a Meson build directory; name one with --build", printable(build.native()));
   std::set<std::string> unaffected;
@@ -87,14 +93,21 @@ Words meson_arguments(const std::vector<Test>& tests, const Selection& selection
   return names.empty() ? Words{"--suite=xraykit-nothing-affected"} : Words(names.begin(), names.end());
 }
 
-Words case_arguments(const std::vector<Test>& tests, const Selection& selection, const std::string& binary, std::string_view framework) {
+Words case_arguments(const std::vector<Test>& tests, const Selection& selection, const std::string& binary,
+                     std::string_view framework) {
   constexpr size_t kRoom = 120'000;  // Linux takes no argument over 128 KiB.
   // doctest and Catch2 ignore letter case, and all three have wildcards that cannot be escaped.
   std::set<std::string> wanted;
   for (const Test& test : tests)
-    if (test.case_of == binary && selection.contains(test.name)) wanted.insert(lower_case(test.name.substr(binary.size() + 1)));
+    if (test.case_of == binary && selection.contains(test.name)) {
+      const std::string name = lower_case(test.name.substr(binary.size() + 1));
+      // The second is the framework's own name for a case that shares it with another.
+      wanted.insert({name, name.substr(0, name.rfind(" (line "))});
+    }
   Words names = left_out(tests, selection, binary, kRoom, [&](const std::string& name) -> std::string {
-    if (name.find_first_of(framework == "gtest" ? "*?:-" : "*?") != name.npos || wanted.contains(lower_case(name))) return "";
+    if (name.find_first_of(framework == "gtest" ? "*?:-" : "*?") != name.npos ||
+        wanted.contains(lower_case(name)))
+      return "";
     return framework == "gtest" ? name : escaped(name, framework == "doctest" ? "\\," : "\\,[]\"~");
   });
   // Catch2 3 fails a run with no case, so the quickest stays.
@@ -114,9 +127,11 @@ Words tests_of_build(const std::filesystem::path& build) {
       if (!is_ours(list.test(index))) names.push_back(list.unique_name(index));
     return names;
   }
-  const auto listed = nlohmann::json::parse(answer_of({"ctest", "--test-dir", build, "--show-only=json-v1"}).value_or(""), nullptr, false);
+  const auto listed = nlohmann::json::parse(
+      answer_of({"ctest", "--test-dir", build, "--show-only=json-v1"}).value_or(""), nullptr, false);
   if (!listed.contains("tests") || !exists(build / "CTestTestfile.cmake"))
-    throw Error("ctest lists no tests in '{}'; name a CMake or Meson build directory that has been built", printable(build.native()));
+    throw Error("ctest lists no tests in '{}'; name a CMake or Meson build directory that has been built",
+                printable(build.native()));
   for (const nlohmann::json& test : listed["tests"]) names.push_back(test.value("name", ""));
   return names;
 }

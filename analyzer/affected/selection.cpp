@@ -10,11 +10,14 @@
 namespace xraykit {
 namespace {
 
-// Even with a count of zero: a forked child inherits its open calls, and a case its callers.
-std::vector<bool> functions_run(const Profile& profile) {
+// A call that began earlier runs on with a count of zero, as a worker's loop does in a later case. But outside a
+// binary's cases, such a node only leads to where some calls were placed by estimate.
+std::vector<bool> functions_run(const std::vector<Test>& tests, size_t index, const Profile& profile) {
+  const bool has_cases = index + 1 < tests.size() && tests[index + 1].case_of == tests[index].name;
   std::vector<bool> run(profile.functions.size());
   for (const Thread& thread : profile.threads) {
-    for (NodeId id = 1; id < thread.tree.size(); ++id) run[thread.tree[id].function] = true;
+    for (NodeId id = 1; id < thread.tree.size(); ++id)
+      if (!has_cases || thread.tree[id].stats.count != 0) run[thread.tree[id].function] = true;
     for (const PathlessCalls& calls : thread.pathless) run[calls.callee] = true;
   }
   return run;
@@ -25,17 +28,22 @@ std::string why_it_always_runs(const Test& test, const Profile& profile) {
   if (test.status == TestStatus::kSkipped) return "was skipped";
   if (test.status == TestStatus::kUnknown && test.main_process_died()) return "stopped abruptly";
   if (profile.threads.empty()) return "left no trace";
-  constexpr std::string_view kGaps[] = {"paused", "missing_module", "build_id_mismatch", "stripped_module", "rounds_uncertain"};
-  const bool has_gap = std::ranges::any_of(profile.notes.all(), [&](const Note& note) { return note.lower_bound || std::ranges::count(kGaps, note.key) != 0; });
+  constexpr std::string_view kGaps[] = {"paused", "missing_module", "build_id_mismatch", "stripped_module",
+                                        "rounds_uncertain"};
+  const bool has_gap = std::ranges::any_of(profile.notes.all(), [&](const Note& note) {
+    return note.lower_bound || std::ranges::count(kGaps, note.key) != 0;
+  });
   const bool is_partial = std::ranges::any_of(profile.processes, [](const Process& process) {
-    return process.instrumentation.find("clude=") != std::string::npos || process.ending == Process::Ending::kRunning;
+    return process.instrumentation.find("clude=") != std::string::npos ||
+           process.ending == Process::Ending::kRunning;
   });
   return has_gap || is_partial || profile.modules.all().empty() ? "was not recorded in full" : "";
 }
 
 class Selector {
  public:
-  Selector(const ReportFolder& report, const SourceMap& map, const Impact& impact) : report_(report), impact_(impact) {
+  Selector(const ReportFolder& report, const SourceMap& map, const Impact& impact)
+      : report_(report), impact_(impact) {
     for (const auto& [file, lines] : map.definitions)
       for (const auto& [line, definition] : lines)
         if (definition.has_static_variable) keepers_.insert(definition.hosts.begin(), definition.hosts.end());
@@ -44,10 +52,12 @@ class Selector {
   Selection select() && {
     const std::vector<Test>& tests = report_.index().tests;
     std::vector<std::string> reasons(tests.size(), impact_.on_everything);
-    if (impact_.on_everything.empty()) parallel_for(tests.size(), [&](size_t index, unsigned) { reasons[index] = judge(index); });
+    if (impact_.on_everything.empty())
+      parallel_for(tests.size(), [&](size_t index, unsigned) { reasons[index] = judge(index); });
     if (!shared_.empty())
       parallel_for(tests.size(), [&](size_t index, unsigned) {
-        if (reasons[index].empty() && shared_.contains(tests[index].case_of)) reasons[index] = judge_sharer(index);
+        if (reasons[index].empty() && shared_.contains(tests[index].case_of))
+          reasons[index] = judge_sharer(index);
       });
     for (size_t index = 0; index < tests.size(); ++index)
       if (!reasons[index].empty()) selection_.emplace(tests[index].name, reasons[index]);
@@ -62,11 +72,13 @@ class Selector {
     const Test& test = report_.index().tests[index];
     const Profile profile = report_.read_test(index).profile;
     for (const auto& [module, build] : profile.modules.all())
-      if (const auto found = impact_.on_modules.find(module); found != impact_.on_modules.end()) return found->second;
+      if (const auto found = impact_.on_modules.find(module); found != impact_.on_modules.end())
+        return found->second;
     std::string reason;
-    std::vector<bool> is_changed = functions_run(profile);
+    std::vector<bool> is_changed = functions_run(report_.index().tests, index, profile);
     for (FunctionId id = 0; id < is_changed.size(); ++id) {
-      const auto found = is_changed[id] ? impact_.on_functions.find(profile.functions[id].symbol) : impact_.on_functions.end();
+      const auto found = is_changed[id] ? impact_.on_functions.find(profile.functions[id].symbol)
+                                        : impact_.on_functions.end();
       is_changed[id] = found != impact_.on_functions.end() && loads_home_of(profile, found->first);
       if (is_changed[id] && reason.empty()) reason = found->second;
     }
@@ -76,8 +88,9 @@ class Selector {
 
   bool loads_home_of(const Profile& profile, const std::string& symbol) const {
     const auto homes = impact_.homes.find(symbol);
-    return homes == impact_.homes.end() ||
-           std::ranges::any_of(homes->second, [&](const std::string& module) { return profile.modules.all().contains(module); });
+    return homes == impact_.homes.end() || std::ranges::any_of(homes->second, [&](const std::string& module) {
+             return profile.modules.all().contains(module);
+           });
   }
 
   // The cases of a binary share its memory. What one of them has worked out under a function with a static
@@ -92,7 +105,8 @@ class Selector {
         if (!leads_to_change[id] && !is_changed[function]) continue;
         leads_to_change[parent] = true;
         if (is_library(own))
-          runs_once[parent] = runs_once[parent] || runs_once[id] || own.name.find("_once") != std::string::npos;
+          runs_once[parent] =
+              runs_once[parent] || runs_once[id] || own.name.find("_once") != std::string::npos;
         else if (runs_once[id] || keepers_.contains(own.symbol))
           shared_[test.case_of].insert(own.symbol);
       }
@@ -104,7 +118,8 @@ class Selector {
     const std::set<std::string>& keepers = shared_.at(report_.index().tests[index].case_of);
     for (FunctionId id = 0; id < profile.functions.size(); ++id)
       if (keepers.contains(profile.functions[id].symbol))
-        return fmt::format("reaches {}, which may keep a result of the changed code", profile.functions[id].name);
+        return fmt::format("reaches {}, which may keep a result of the changed code",
+                           profile.functions[id].name);
     return "";
   }
 
@@ -114,13 +129,15 @@ class Selector {
     for (size_t binary = 0, index = 0; index < tests.size(); ++index) {
       if (tests[index].case_of.empty()) binary = index;
       if (binary == index) continue;
-      if (!reasons[binary].empty() && reasons[binary] != "failed") selection_.emplace(tests[index].name, "is in a binary that " + reasons[binary]);
+      if (!reasons[binary].empty() && reasons[binary] != "failed")
+        selection_.emplace(tests[index].name, "is in a binary that " + reasons[binary]);
       if (!reasons[index].empty()) selection_.emplace(tests[binary].name, "has cases that are selected");
     }
   }
 
   // Adds each test whose `own` names are among the `theirs` of a selected one. Returns whether there was one.
-  bool add_linked(std::vector<std::string> Test::* own, std::vector<std::string> Test::* theirs, std::string_view relation) {
+  bool add_linked(std::vector<std::string> Test::* own, std::vector<std::string> Test::* theirs,
+                  std::string_view relation) {
     const auto names = [](const Test& test, std::vector<std::string> Test::* which) {
       return which == &Test::provides ? test.provides + Words{test.name} : test.needs;
     };
@@ -132,7 +149,8 @@ class Selector {
     for (const Test& test : report_.index().tests) {
       if (added.contains(test.case_of)) selection_.emplace(test.name, selection_.at(test.case_of));
       for (const std::string& name : names(test, own))
-        if (offered.contains(name) && selection_.emplace(test.name, fmt::format("{} {}", relation, offered.at(name))).second)
+        if (offered.contains(name) &&
+            selection_.emplace(test.name, fmt::format("{} {}", relation, offered.at(name))).second)
           added.insert(test.name);
     }
     return !added.empty();
@@ -142,7 +160,8 @@ class Selector {
   const Impact& impact_;
   std::set<std::string> keepers_;  // Functions with a static variable.
   std::mutex mutex_;
-  std::map<std::string, std::set<std::string>> shared_;  // By binary: the keepers that changed code ran under.
+  std::map<std::string, std::set<std::string>>
+      shared_;  // By binary: the keepers that changed code ran under.
   Selection selection_;
 };
 
@@ -167,15 +186,18 @@ Selection select_reaching(const ReportFolder& report, const SourceMap& map, cons
   parallel_in_order(report.index().tests.size(), [&](size_t index) -> std::function<void()> {
     return [&, index, profile = report.read_test(index).profile] {
       const Test& test = report.index().tests[index];
-      const std::vector<bool> run = functions_run(profile);
+      const std::vector<bool> run = functions_run(report.index().tests, index, profile);
       for (FunctionId id = 0; id < run.size() && !selection.contains(test.name); ++id) {
         const Function& function = profile.functions[id];
         const auto [entry, added] = known.try_emplace(profile.functions.ref(id));
         if (added) entry->second = function.kind != Function::Kind::kTestCase && matches(function);
         if (run[id] && (entry->second || inlined.contains(function.symbol)))
-          selection.emplace(test.name, "reaches " + (entry->second ? function.name : inlined.at(function.symbol) + ", inlined into " + function.name));
+          selection.emplace(test.name, "reaches " + (entry->second ? function.name
+                                                                   : inlined.at(function.symbol) +
+                                                                         ", inlined into " + function.name));
       }
-      if (selection.contains(test.name) && !test.case_of.empty()) selection.emplace(test.case_of, "has cases that are selected");
+      if (selection.contains(test.name) && !test.case_of.empty())
+        selection.emplace(test.case_of, "has cases that are selected");
     };
   });
   return selection;

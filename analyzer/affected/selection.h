@@ -6,7 +6,8 @@
 
 namespace xraykit {
 
-// By a test's name, why it is selected; the reason reads on from "it ". A binary is selected if any of its cases is.
+// By a test's name, why it is selected; the reason reads on from "it ". A binary is selected if any of its
+// cases is.
 using Selection = std::map<std::string, std::string>;
 
 // With the tests that must always run, and the fixtures that they all need.

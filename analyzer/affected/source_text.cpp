@@ -20,8 +20,10 @@ size_t end_of_inert(std::string_view text, size_t at) {
   const std::string_view rest = text.substr(at);
   if (rest.starts_with("/*")) return past("*/", at + 2);
   if (rest.starts_with("//")) return std::min(text.find('\n', at), text.size());
-  if (rest.starts_with("R\"") && rest.find('(') != rest.npos) return past(")" + std::string(rest.substr(2, rest.find('(') - 2)) + '"', at);
-  const bool separates_digits = at > 0 && std::isxdigit(static_cast<unsigned char>(text[at - 1])) != 0 && !text.substr(0, at).ends_with("u8");
+  if (rest.starts_with("R\"") && rest.find('(') != rest.npos)
+    return past(")" + std::string(rest.substr(2, rest.find('(') - 2)) + '"', at);
+  const bool separates_digits = at > 0 && std::isxdigit(static_cast<unsigned char>(text[at - 1])) != 0 &&
+                                !text.substr(0, at).ends_with("u8");
   if (text[at] != '"' && (text[at] != '\'' || separates_digits)) return at;
   size_t end = at + 1;
   while (end < text.size() && text[end] != text[at] && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
@@ -30,7 +32,9 @@ size_t end_of_inert(std::string_view text, size_t at) {
 
 size_t indent_of(std::string_view line) { return std::min(line.find_first_not_of(" \t"), line.size()); }
 
-std::string_view trimmed_end(std::string_view line) { return line.substr(0, line.find_last_not_of(" \t\r") + 1); }
+std::string_view trimmed_end(std::string_view line) {
+  return line.substr(0, line.find_last_not_of(" \t\r") + 1);
+}
 
 std::string joined_lines(const std::vector<std::string>& lines) {
   std::string text;
@@ -42,7 +46,9 @@ std::string joined_lines(const std::vector<std::string>& lines) {
 
 bool has_word(std::string_view text, std::string_view word) {
   for (size_t at = text.find(word); at != text.npos; at = text.find(word, at + 1))
-    if ((at == 0 || !is_word_letter(text[at - 1])) && (at + word.size() == text.size() || !is_word_letter(text[at + word.size()]))) return true;
+    if ((at == 0 || !is_word_letter(text[at - 1])) &&
+        (at + word.size() == text.size() || !is_word_letter(text[at + word.size()])))
+      return true;
   return false;
 }
 
@@ -93,8 +99,10 @@ std::optional<Body> SourceText::body_at(uint32_t line) const {
       if (c == '{' && brackets <= 0 && braces++ == 0) body.opens = at;
       if (c != '}' || body.opens == 0 || --braces != 0) continue;
       // A member's initialiser can have braces too, and then more follows.
-      const std::string_view rest = text.substr(column + 1), next = code(at + 1).substr(indent_of(code(at + 1)));
-      if (rest.find_first_of(",{") != rest.npos || (rest.empty() && (next.starts_with('{') || next.starts_with(',')))) {
+      const std::string_view rest = text.substr(column + 1),
+                             next = code(at + 1).substr(indent_of(code(at + 1)));
+      if (rest.find_first_of(",{") != rest.npos ||
+          (rest.empty() && (next.starts_with('{') || next.starts_with(',')))) {
         body.opens = 0;
         continue;
       }
@@ -109,7 +117,9 @@ std::optional<Body> SourceText::body_at(uint32_t line) const {
 
 bool SourceText::is_within(const Hunk& hunk, const Body& body) const {
   const uint32_t end = hunk.first + static_cast<uint32_t>(hunk.removed.size());
-  if (hunk.first < body.opens + (hunk.removed.empty() ? 1 : 0) || hunk.first > body.closes || end > body.closes + 1) return false;
+  if (hunk.first < body.opens + (hunk.removed.empty() ? 1 : 0) || hunk.first > body.closes ||
+      end > body.closes + 1)
+    return false;
   const SourceText before(joined_lines(hunk.removed)), after(joined_lines(hunk.added));
   std::string old_code, new_code;
   for (const auto& [text, code] : {std::pair(&before, &old_code), {&after, &new_code}})
@@ -120,14 +130,18 @@ bool SourceText::is_within(const Hunk& hunk, const Body& body) const {
   for (uint32_t line = hunk.first; line <= std::max(hunk.first, end - 1); ++line)
     if (directive_of(line) != 0 && directive_of(line) != line) return false;
   // What stands before the opening brace, and after the closing one, is no part of the body.
-  if (hunk.first == body.opens && !joined_lines(hunk.added).starts_with(hunk.removed.front().substr(0, code(body.opens).find('{') + 1)))
+  if (hunk.first == body.opens &&
+      !joined_lines(hunk.added).starts_with(hunk.removed.front().substr(0, code(body.opens).find('{') + 1)))
     return false;
-  if (end > body.closes && !trimmed_end(new_code).ends_with(trimmed_end(old_code).substr(std::min(old_code.rfind('}'), trimmed_end(old_code).size())))) return false;
+  if (end > body.closes && !trimmed_end(new_code).ends_with(trimmed_end(old_code).substr(
+                               std::min(old_code.rfind('}'), trimmed_end(old_code).size()))))
+    return false;
 
   // The body must still close where it did, and nowhere sooner.
   int depth = 0;
   for (uint32_t line = body.opens; line < hunk.first; ++line)
-    if (directive_of(line) == 0) depth += static_cast<int>(std::ranges::count(code(line), '{') - std::ranges::count(code(line), '}'));
+    if (directive_of(line) == 0)
+      depth += static_cast<int>(std::ranges::count(code(line), '{') - std::ranges::count(code(line), '}'));
   const size_t last = end > body.closes ? new_code.rfind('}') : std::string::npos;
   for (size_t at = 0; at < new_code.size(); ++at) {
     depth += (new_code[at] == '{') - (new_code[at] == '}');
@@ -138,13 +152,15 @@ bool SourceText::is_within(const Hunk& hunk, const Body& body) const {
 
 bool SourceText::is_seen_by_compiler(uint32_t line, const Body& body) const {
   std::string head(code(body.opens).substr(0, code(body.opens).find('{')));
-  for (uint32_t at = body.opens - 1; at > 0 && (at >= line || code(at).find_first_of(";{}#") == std::string_view::npos); --at)
+  for (uint32_t at = body.opens - 1;
+       at > 0 && (at >= line || code(at).find_first_of(";{}#") == std::string_view::npos); --at)
     head.insert(0, std::string(code(at)) + ' ');
   std::string lower;
   for (const char c : head) lower += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   // Projects hide the keyword in macros that are named after it.
   return lower.find("constexpr") != lower.npos || lower.find("consteval") != lower.npos ||
-         (has_word(head.substr(0, head.find('(')), "auto") && head.find("->") == head.npos && head.find('[') == head.npos);
+         (has_word(head.substr(0, head.find('(')), "auto") && head.find("->") == head.npos &&
+          head.find('[') == head.npos);
 }
 
 }  // namespace xraykit

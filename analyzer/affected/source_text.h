@@ -1,7 +1,7 @@
 // The little that must be read from a source file's text: where the body of a function ends.
 //
-// The debug information says where each function begins. This only counts braces from there, and whatever it is
-// not sure of is no body, which selects more tests.
+// The debug information says where each function begins. This only counts braces from there, and whatever it
+// is not sure of is no body, which selects more tests.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,8 @@ struct Body {
   uint32_t opens = 0, closes = 0;
 };
 
-// What a change does to one stretch of lines. For an insertion, `removed` is empty and comes before line `first`.
+// What a change does to one stretch of lines. For an insertion, `removed` is empty and comes before line
+// `first`.
 struct Hunk {
   uint32_t first = 0;
   std::vector<std::string> removed, added;
@@ -32,7 +33,9 @@ class SourceText {
   uint32_t size() const { return static_cast<uint32_t>(code_.size()); }
 
   // With comments and the insides of literals blanked. Empty past the end.
-  std::string_view code(uint32_t line) const { return line - 1 < code_.size() ? code_[line - 1] : std::string_view(); }
+  std::string_view code(uint32_t line) const {
+    return line - 1 < code_.size() ? code_[line - 1] : std::string_view();
+  }
 
   // Of the function whose name is on `line`.
   std::optional<Body> body_at(uint32_t line) const;

@@ -9,9 +9,11 @@ namespace xraykit {
 std::vector<Option> with_view_and_gate_options(std::vector<Option> own) {
   own.push_back({.name = "fail-on",
                  .value = "LIMIT",
-                 .help = "exit with 1 past calls=N%, cpu=N% or time=N%; min-calls=100 and min-time=10ms set the "
-                         "least growth that counts"});
-  own.push_back({.name = "ignore-test", .value = "GLOB", .help = "leave these tests out of the gate; may be repeated"});
+                 .help =
+                     "exit with 1 past calls=N%, cpu=N% or time=N%; min-calls=100 and min-time=10ms set the "
+                     "least growth that counts"});
+  own.push_back(
+      {.name = "ignore-test", .value = "GLOB", .help = "leave these tests out of the gate; may be repeated"});
   own.push_back({.name = "ignore-function", .value = "GLOB", .help = "likewise for functions"});
   own.push_back({.name = "unfold", .help = "list library functions on their own, not within their callers"});
   own.push_back({.name = "full-names", .help = "shorten no name"});
@@ -24,7 +26,8 @@ std::vector<Option> with_report_options(std::vector<Option> own) {
                  .aliases = {"o"},
                  .value = "DIR",
                  .help = "the report folder (default: xray-report)"});
-  own.push_back({.name = "baseline", .value = "DIR", .help = "an earlier report to compare with, or a folder of them"});
+  own.push_back(
+      {.name = "baseline", .value = "DIR", .help = "an earlier report to compare with, or a folder of them"});
   return with_view_and_gate_options(std::move(own));
 }
 
@@ -39,7 +42,8 @@ std::vector<std::string> limits_of(const Arguments& arguments, bool even_without
   for (const Arguments::Given& given : arguments.all("fail-on")) limits.push_back(given.value);
   if (limits.empty() && !even_without_gate) return limits;
   for (const char* name : {"ignore-test", "ignore-function"})
-    for (const Arguments::Given& given : arguments.all(name)) limits.push_back(fmt::format("{}={}", name, given.value));
+    for (const Arguments::Given& given : arguments.all(name))
+      limits.push_back(fmt::format("{}={}", name, given.value));
   return limits;
 }
 

@@ -21,7 +21,9 @@ double damped(double growth, uint64_t floor) {
 
 double Figure::real_growth() const {
   constexpr double kLeastShare = 0.01;
-  return std::abs(growth()) > std::max(static_cast<double>(slack), kLeastShare * static_cast<double>(before)) ? growth() : 0;
+  return std::abs(growth()) > std::max(static_cast<double>(slack), kLeastShare * static_cast<double>(before))
+             ? growth()
+             : 0;
 }
 
 double Change::weight(const NoiseFloor& floor) const {

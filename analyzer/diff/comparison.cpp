@@ -28,8 +28,10 @@ bool has_case_span(const Profile& profile) {
 
 void drop_ignored(Changes& changes, const Gate& gate) {
   // The standard library's calls cannot be told apart by caller where they are one row.
-  if (std::erase_if(changes, [&](const FunctionChange& change) { return gate.ignores(*change.function); }) != 0)
-    std::erase_if(changes, [](const FunctionChange& change) { return change.function == standard_library(); });
+  if (std::erase_if(changes, [&](const FunctionChange& change) { return gate.ignores(*change.function); }) !=
+      0)
+    std::erase_if(changes,
+                  [](const FunctionChange& change) { return change.function == standard_library(); });
 }
 
 // One test of the new report, against each baseline that has it.
@@ -44,7 +46,9 @@ struct TestResult {
 class Comparer {
  public:
   Comparer(std::span<const ReportFolder> baselines, const ReportFolder& report, const Gate& gate)
-      : new_side_(report, "new"), comparison_{.gate = gate, .baselines = baselines.size()}, sums_(baselines.size()) {
+      : new_side_(report, "new"),
+        comparison_{.gate = gate, .baselines = baselines.size()},
+        sums_(baselines.size()) {
     for (const ReportFolder& baseline : baselines) old_sides_.emplace_back(baseline, "old");
   }
 
@@ -57,7 +61,8 @@ class Comparer {
         if (result.changes.empty()) return comparison_.uncompared.push_back({result.name, result.excuse});
         before.add_calls(std::exchange(result.before, {}));
         after.add_calls(std::exchange(result.after, {}));
-        for (size_t each = 0; each < result.changes.size(); ++each) sums_[result.baselines[each]].add(result.changes[each]);
+        for (size_t each = 0; each < result.changes.size(); ++each)
+          sums_[result.baselines[each]].add(result.changes[each]);
         results_.push_back(std::move(result));
       };
     });
@@ -84,19 +89,23 @@ class Comparer {
     std::set<std::string> paired, old_names;
     for (const auto& [index, partners] : partners_) paired.insert(new_side_.tests()[index].label());
     for (UncomparedTest& test : uncompared)
-      if (old_sides_.size() == 1 || !paired.contains(test.name)) comparison_.uncompared.push_back(std::move(test));
+      if (old_sides_.size() == 1 || !paired.contains(test.name))
+        comparison_.uncompared.push_back(std::move(test));
     for (const Side& side : old_sides_)
       for (const Test& test : side.tests()) old_names.insert(test.name);
-    if (std::ranges::none_of(new_side_.tests(), [&](const Test& test) { return old_names.contains(test.name); }))
+    if (std::ranges::none_of(new_side_.tests(),
+                             [&](const Test& test) { return old_names.contains(test.name); }))
       throw Error("cannot compare: the reports have no test in common; compare two runs of the same tests");
   }
 
   // Returns why not, if it cannot.
-  std::string add_baseline(TestResult& result, size_t index, const TestProfile& alone, size_t side, size_t old) const {
+  std::string add_baseline(TestResult& result, size_t index, const TestProfile& alone, size_t side,
+                           size_t old) const {
     const Side& old_side = old_sides_[side];
     const bool was_split = old_side.has_cases(old), is_split = new_side_.has_cases(index);
     TestProfile before = was_split && !is_split ? old_side.read_with_cases(old) : old_side.read(old);
-    const std::optional<TestProfile> joined = is_split && !was_split ? std::optional(new_side_.read_with_cases(index)) : std::nullopt;
+    const std::optional<TestProfile> joined =
+        is_split && !was_split ? std::optional(new_side_.read_with_cases(index)) : std::nullopt;
     const TestProfile& after = joined ? *joined : alone;
     if (was_split != is_split && has_case_span((is_split ? before : after).profile))
       return (is_split ? old_side : new_side_).in_report("only one case ran");
@@ -104,10 +113,13 @@ class Comparer {
       return (after.test.has_trace() ? old_side : new_side_).in_report("no trace");
     require_same_build(before, after);
     result.baselines.insert(result.baselines.begin(), side);
-    drop_ignored(*result.changes.insert(result.changes.begin(), compare_functions(before.profile, after.profile, false)), gate());
+    drop_ignored(*result.changes.insert(result.changes.begin(),
+                                        compare_functions(before.profile, after.profile, false)),
+                 gate());
     if (!before.profile.measures_cpu || !after.profile.measures_cpu)
       for (FunctionChange& change : result.changes.front()) change.cpu = {};
-    if (result.changes.size() == 1) std::tie(result.before, result.after) = std::pair(std::move(before.profile), after.profile);
+    if (result.changes.size() == 1)
+      std::tie(result.before, result.after) = std::pair(std::move(before.profile), after.profile);
     return "";
   }
 
@@ -131,11 +143,13 @@ class Comparer {
     if (!results_.empty()) return;
     const auto lacks_trace = [](const UncomparedTest& test) { return test.reason.starts_with("no trace"); };
     if (std::ranges::any_of(comparison_.uncompared, lacks_trace))
-      throw Error("cannot compare: no test in common has a trace in both reports; build both with SANITIZER=xray");
+      throw Error(
+          "cannot compare: no test in common has a trace in both reports; build both with SANITIZER=xray");
     if (gate().is_set())
-      throw Error("cannot compare: the gate has no test to check, since none passed in both reports ('{}': {}); "
-                  "gate two runs in which some test passes",
-                  printable(comparison_.uncompared.front().name), comparison_.uncompared.front().reason);
+      throw Error(
+          "cannot compare: the gate has no test to check, since none passed in both reports ('{}': {}); "
+          "gate two runs in which some test passes",
+          printable(comparison_.uncompared.front().name), comparison_.uncompared.front().reason);
   }
 
   void judge_test(const std::string& name, Learnt learnt) {
@@ -144,15 +158,19 @@ class Comparer {
     if (const double weight = change.weight(gate().floor); weight != 0 && !learnt.functions.empty()) {
       const FunctionChange& extreme = weight > 0 ? learnt.functions.front() : learnt.functions.back();
       if (extreme.weight(gate().floor) * weight > 0)
-        change.culprit = extreme.function == standard_library() && extreme.source ? extreme.source : extreme.function;
+        change.culprit =
+            extreme.function == standard_library() && extreme.source ? extreme.source : extreme.function;
     }
     comparison_.whole.add(change);
     std::ranges::move(gate().check(name, change, learnt.functions), std::back_inserter(comparison_.breaches));
     run_noise_.add(learnt.functions);
 
-    std::erase_if(learnt.functions, [](const FunctionChange& function) { return !function.calls.is_unsteady(); });
-    const auto widest = std::ranges::max_element(learnt.functions, {}, [](const FunctionChange& each) { return each.calls.most - each.calls.least; });
-    if (widest != learnt.functions.end()) comparison_.unsteady.push_back({name, widest->function, widest->calls, learnt.functions.size() - 1});
+    std::erase_if(learnt.functions,
+                  [](const FunctionChange& function) { return !function.calls.is_unsteady(); });
+    const auto widest = std::ranges::max_element(
+        learnt.functions, {}, [](const FunctionChange& each) { return each.calls.most - each.calls.least; });
+    if (widest != learnt.functions.end())
+      comparison_.unsteady.push_back({name, widest->function, widest->calls, learnt.functions.size() - 1});
   }
 
   void judge_tests() {
@@ -160,14 +178,20 @@ class Comparer {
     for (const ChangeSum& sum : sums_) factors.push_back(machine_factor(sum.changes()));
     comparison_.machine_factor = factors.back();
     // For each test, its newest baselines are added up with the other tests' newest.
-    std::vector<ChangeSum> by_age(results_.empty() ? 0 : std::ranges::max(results_, {}, [](const TestResult& each) { return each.changes.size(); }).changes.size());
+    std::vector<ChangeSum> by_age(
+        results_.empty() ? 0 : std::ranges::max(results_, {}, [](const TestResult& each) {
+                                 return each.changes.size();
+                               }).changes.size());
     for (TestResult& result : results_) {
-      for (size_t each = 0; each < result.changes.size(); ++each) scale_old_cpu(result.changes[each], factors[result.baselines[each]]);
-      for (size_t age = 0; age < by_age.size(); ++age) by_age[age].add(result.changes.rbegin()[static_cast<ptrdiff_t>(age % result.changes.size())]);
+      for (size_t each = 0; each < result.changes.size(); ++each)
+        scale_old_cpu(result.changes[each], factors[result.baselines[each]]);
+      for (size_t age = 0; age < by_age.size(); ++age)
+        by_age[age].add(result.changes.rbegin()[static_cast<ptrdiff_t>(age % result.changes.size())]);
       judge_test(result.name, learn_noise(std::exchange(result.changes, {})));
     }
     sort_worst_first(comparison_.tests, gate().floor);
-    std::ranges::stable_sort(comparison_.unsteady, std::greater(), [](const Unsteady& each) { return each.calls.most - each.calls.least; });
+    std::ranges::stable_sort(comparison_.unsteady, std::greater(),
+                             [](const Unsteady& each) { return each.calls.most - each.calls.least; });
     if (results_.size() > 1) judge_whole_run(by_age);
     sort_breaches();
   }
@@ -177,7 +201,8 @@ class Comparer {
     std::vector<Changes> sums;
     for (auto sum = by_age.rbegin(); sum != by_age.rend(); ++sum) sums.push_back(sum->changes());
     const Learnt learnt = learn_noise(sums);
-    for (const Breach& breach : Gate{.cpu = gate().cpu, .floor = gate().floor}.check("", learnt.whole, learnt.functions))
+    for (const Breach& breach :
+         Gate{.cpu = gate().cpu, .floor = gate().floor}.check("", learnt.whole, learnt.functions))
       if (breach.function) comparison_.breaches.push_back(breach);
   }
 
@@ -192,7 +217,8 @@ class Comparer {
   void list_functions(const ViewOptions& view) {
     if (view.group)
       for (Profile* sum : {&comparison_.before, &comparison_.after}) group_instantiations(*sum);
-    Changes& functions = comparison_.functions = compare_functions(comparison_.before, comparison_.after, view.unfold);
+    Changes& functions = comparison_.functions =
+        compare_functions(comparison_.before, comparison_.after, view.unfold);
     drop_ignored(functions, gate());
     FunctionTable noisy, breached;
     for (const FunctionChange& noise : run_noise_.changes()) noisy.intern(noise.function);
@@ -205,7 +231,8 @@ class Comparer {
     sort_worst_first(functions, gate().floor);
     std::erase_if(functions, [&](const FunctionChange& change) { return change.weight(gate().floor) == 0; });
     std::ranges::stable_sort(functions, {}, [&](const FunctionChange& change) {
-      return change.weight(gate().floor) > 0 ? breached.find(*change.function).value_or(UINT32_MAX) : UINT32_MAX;
+      return change.weight(gate().floor) > 0 ? breached.find(*change.function).value_or(UINT32_MAX)
+                                             : UINT32_MAX;
     });
   }
 
@@ -220,7 +247,8 @@ class Comparer {
 
 }  // namespace
 
-Comparison compare_reports(std::span<const ReportFolder> baselines, const ReportFolder& after, const Gate& gate, const ViewOptions& view) {
+Comparison compare_reports(std::span<const ReportFolder> baselines, const ReportFolder& after,
+                           const Gate& gate, const ViewOptions& view) {
   return Comparer(baselines, after, gate).compare(view);
 }
 

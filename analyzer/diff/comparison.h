@@ -38,13 +38,13 @@ struct Comparison {
   std::vector<Unsteady> unsteady;
   size_t baselines = 1;
   double machine_factor = 1;  // Against the newest baseline: see noise.h.
-  Profile before, after;  // The sums of the tests that were compared.
+  Profile before, after;      // The sums of the tests that were compared.
 };
 
 // Throws if the reports cannot be compared: no test in common, different instrumentation, or counts that
-// are only lower bounds. `view` changes the list of functions, never the gate's verdict. The newest baseline is the
-// last; an earlier one that cannot be compared is passed over.
-Comparison compare_reports(std::span<const ReportFolder> baselines, const ReportFolder& after, const Gate& gate,
-                           const ViewOptions& view);
+// are only lower bounds. `view` changes the list of functions, never the gate's verdict. The newest baseline
+// is the last; an earlier one that cannot be compared is passed over.
+Comparison compare_reports(std::span<const ReportFolder> baselines, const ReportFolder& after,
+                           const Gate& gate, const ViewOptions& view);
 
 }  // namespace xraykit

@@ -1,7 +1,6 @@
 #include "diff/gate.h"
 
 #include <algorithm>
-#include <algorithm>
 #include <sstream>
 
 #include "analysis/library_folding.h"
@@ -35,14 +34,17 @@ void apply_setting(Gate& gate, std::string_view setting) {
   };
   const auto valid = [&](std::optional<uint64_t> number) {
     if (number) return *number;
-    throw Error("'{}' is not a limit; write it like calls=5%, cpu=25%, time=20%, min-calls=100 or min-time=10ms",
-                printable(setting));
+    throw Error(
+        "'{}' is not a limit; write it like calls=5%, cpu=25%, time=20%, min-calls=100 or min-time=10ms",
+        printable(setting));
   };
   constexpr uint64_t kParts = 1'000'000;
   if ((is("ignore-test") || is("ignore-function")) && !trimmed(value).empty())
     (is("ignore-test") ? gate.ignored_tests : gate.ignored_functions).emplace_back(trimmed(value));
   else if (is("calls") || is("time") || is("cpu"))
-    (is("calls") ? gate.calls : is("cpu") ? gate.cpu : gate.time) =
+    (is("calls") ? gate.calls
+     : is("cpu") ? gate.cpu
+                 : gate.time) =
         static_cast<double>(valid(formats::parse_quantity(value, {{"%", kParts}}))) / kParts;
   else if (is("min-calls"))
     gate.floor.calls = valid(formats::parse_quantity(value, {{"", 1}}));
@@ -66,13 +68,15 @@ bool Gate::ignores(const Test& test) const {
 }
 
 bool Gate::ignores(const Function& function) const {
-  return std::ranges::any_of(ignored_functions, [&](const std::string& glob) { return matches_glob(glob, function); });
+  return std::ranges::any_of(ignored_functions,
+                             [&](const std::string& glob) { return matches_glob(glob, function); });
 }
 
 std::vector<Breach> Gate::check(const std::string& test, const Change& whole,
                                 std::span<const FunctionChange> functions) const {
   std::vector<Breach> breaches;
-  const auto check_one = [&](const Change& change, const FunctionRef& function, uint64_t time_floor, uint64_t cpu_floor) {
+  const auto check_one = [&](const Change& change, const FunctionRef& function, uint64_t time_floor,
+                             uint64_t cpu_floor) {
     if (exceeds(change.calls, calls, floor.calls))
       breaches.push_back({test, function, Measure::kCalls, change.calls});
     else if (exceeds(change.all_calls(), calls, floor.calls))
@@ -101,7 +105,8 @@ Gate parse_gate(std::span<const std::string> settings) {
     std::istringstream words(list.empty() ? list : list + ',');
     for (std::string setting; std::getline(words, setting, ',');) apply_setting(gate, setting);
   }
-  if (!gate.is_set() && std::ranges::any_of(settings, [](const std::string& list) { return !list.starts_with("ignore-"); }))
+  if (!gate.is_set() &&
+      std::ranges::any_of(settings, [](const std::string& list) { return !list.starts_with("ignore-"); }))
     throw Error("the gate has no limit; add one like calls=5% or time=20%");
   return gate;
 }

@@ -6,8 +6,8 @@
 namespace xraykit {
 namespace {
 
-// A few runs show only part of a figure's range, so the slack is a multiple of it. Counts that vary at all, as of
-// a loop that polls, have longer tails than times do.
+// A few runs show only part of a figure's range, so the slack is a multiple of it. Counts that vary at all,
+// as of a loop that polls, have longer tails than times do.
 constexpr double kRangesForCalls = 4, kRangesForTimes = 1.5;
 
 double for_few_runs(size_t runs) { return runs >= 5 ? 1 : runs >= 3 ? 2 : 4; }
@@ -19,7 +19,8 @@ void learn(Figure& figure, std::vector<uint64_t> values, bool is_time) {
   figure.most = values.back();
   if (is_time) figure.before = values[values.size() / 2];
   const double ranges = (is_time ? kRangesForTimes : kRangesForCalls) * for_few_runs(values.size());
-  figure.slack = figure.most - figure.before + static_cast<uint64_t>(ranges * static_cast<double>(figure.most - figure.least));
+  figure.slack = figure.most - figure.before +
+                 static_cast<uint64_t>(ranges * static_cast<double>(figure.most - figure.least));
 }
 
 // `others` has null for a baseline in which the function did not run.
@@ -35,7 +36,8 @@ void learn(Change& change, const std::vector<const Change*>& others) {
 void allow_for_sampling(Change& change) {
   constexpr double kTickNs = 1.25e6, kDeviations = 4;
   const double deviation = std::sqrt(static_cast<double>(change.cpu.before) * kTickNs);
-  if (change.cpu_is_sampled) change.cpu.slack = std::max(change.cpu.slack, static_cast<uint64_t>(kDeviations * deviation));
+  if (change.cpu_is_sampled)
+    change.cpu.slack = std::max(change.cpu.slack, static_cast<uint64_t>(kDeviations * deviation));
 }
 
 }  // namespace

@@ -22,26 +22,29 @@ Side::Side(const ReportFolder& report, std::string_view label) : report_(report)
     if (has_failed(test)) failed_.emplace(test.name, test.round);
 }
 
-std::string Side::in_report(std::string_view what) const { return fmt::format("{} in the {} report", what, label_); }
+std::string Side::in_report(std::string_view what) const {
+  return fmt::format("{} in the {} report", what, label_);
+}
 
 std::string Side::excuse(size_t index) const {
   const Test& test = tests()[index];
   if (has_failed(test)) return in_report("failed");
-  if (test.status == TestStatus::kUnknown && failed_.contains({test.case_of, test.round})) return in_report("its binary failed");
+  if (test.status == TestStatus::kUnknown && failed_.contains({test.case_of, test.round}))
+    return in_report("its binary failed");
   return test.status == TestStatus::kSkipped ? in_report("skipped") : "";
 }
 
 TestProfile Side::read(size_t index) const {
-    TestProfile stored = report_.read_test(index);
-    for (const Note& note : stored.profile.notes.all())
-      // A child that the test starts untraced is missing from every run alike.
-      if (note.lower_bound && note.key != "child_untraced")
-        throw Error(
-            "cannot compare: the counts of test '{}' in the {} report are only lower bounds ({}); record "
-            "both runs in full",
-            printable(stored.test.label()), label_, note.message());
-    add_up_calls(stored.test, stored.profile);
-    return stored;
+  TestProfile stored = report_.read_test(index);
+  for (const Note& note : stored.profile.notes.all())
+    // A child that the test starts untraced is missing from every run alike.
+    if (note.lower_bound && note.key != "child_untraced")
+      throw Error(
+          "cannot compare: the counts of test '{}' in the {} report are only lower bounds ({}); record "
+          "both runs in full",
+          printable(stored.test.label()), label_, note.message());
+  add_up_calls(stored.test, stored.profile);
+  return stored;
 }
 
 TestProfile Side::read_with_cases(size_t index) const {

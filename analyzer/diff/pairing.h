@@ -19,7 +19,9 @@ class Side {
   // Why a test's figures say nothing, or nothing if they do.
   std::string excuse(size_t index) const;
 
-  bool has_cases(size_t index) const { return index + 1 < tests().size() && tests()[index + 1].case_of == tests()[index].name; }
+  bool has_cases(size_t index) const {
+    return index + 1 < tests().size() && tests()[index + 1].case_of == tests()[index].name;
+  }
 
   // Throws if its counts are only lower bounds.
   TestProfile read(size_t index) const;
@@ -35,6 +37,7 @@ using TestPair = std::array<size_t, 2>;
 
 // The rounds of a test that say something are paired in order, so a retry is compared with a first try that
 // passed, and a first round, which may fill caches, with a first round.
-std::vector<TestPair> pair_tests(const Side& before, const Side& after, std::vector<UncomparedTest>& uncompared);
+std::vector<TestPair> pair_tests(const Side& before, const Side& after,
+                                 std::vector<UncomparedTest>& uncompared);
 
 }  // namespace xraykit

@@ -122,7 +122,7 @@ class StoppedThreads {
       case Activity::kPolling:
         return fmt::format("polling for {}, mostly in {}", time, object_of(thread.state.wait));
       case Activity::kRunning:
-        return duration != 0 ? "spinning on a processor for " + time : "running";
+        return duration != 0 ? "spinning on a processor for " + time : "on a processor";
       default:
         return "stopped";
     }

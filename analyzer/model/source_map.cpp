@@ -1,7 +1,5 @@
 #include "model/source_map.h"
 
-
-
 namespace xraykit {
 
 SourceMap::Definition& SourceMap::Definition::operator+=(const Definition& other) {
@@ -19,7 +17,8 @@ SourceMap::Definition& SourceMap::Definition::operator+=(const Definition& other
 SourceMap& SourceMap::operator+=(const SourceMap& other) {
   unsure.insert(other.unsure.begin(), other.unsure.end());
   has_lto |= other.has_lto;
-  for (const auto& [module, files] : other.files_by_module) files_by_module[module].insert(files.begin(), files.end());
+  for (const auto& [module, files] : other.files_by_module)
+    files_by_module[module].insert(files.begin(), files.end());
   for (const auto& [file, lines] : other.definitions)
     for (const auto& [line, definition] : lines) definitions[file][line] += definition;
   return *this;

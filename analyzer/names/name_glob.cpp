@@ -13,7 +13,8 @@ bool matches_glob(const std::string& glob, const std::string& name) {
 
 bool matches_glob(const std::string& glob, const Function& function) {
   const std::string brief = printed_name(function, NameStyle::kUsual);
-  return matches_glob(glob, function.name) || matches_glob(glob, brief) || matches_glob(glob, brief.substr(0, brief.find('('))) ||
+  return matches_glob(glob, function.name) || matches_glob(glob, brief) ||
+         matches_glob(glob, brief.substr(0, brief.find('('))) ||
          matches_glob(glob, qualified_name(function.symbol));
 }
 

@@ -97,7 +97,8 @@ std::vector<fs::path> reports_in(const fs::path& folder) {
     for (const fs::path& entry : fs::directory_iterator(folder))
       if (is_whole_report(entry) && !entry.filename().native().starts_with('.')) inside.push_back(entry);
   // So that run-9 comes before run-10.
-  std::ranges::sort(inside, [](const fs::path& a, const fs::path& b) { return ::strverscmp(a.c_str(), b.c_str()) < 0; });
+  std::ranges::sort(
+      inside, [](const fs::path& a, const fs::path& b) { return ::strverscmp(a.c_str(), b.c_str()) < 0; });
   return inside;
 }
 

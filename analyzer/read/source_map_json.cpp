@@ -11,7 +11,12 @@ using Names = std::set<std::string>;
 SourceMap::Definition read_definition(stored::element row) {
   const std::string_view flags = row.at(2);
   const auto has_flag = [&](char letter) { return flags.find(letter) != flags.npos; };
-  SourceMap::Definition definition = {std::string(std::string_view(row.at(1))), {}, has_flag('u'), has_flag('o'), has_flag('i'), has_flag('s')};
+  SourceMap::Definition definition = {std::string(std::string_view(row.at(1))),
+                                      {},
+                                      has_flag('u'),
+                                      has_flag('o'),
+                                      has_flag('i'),
+                                      has_flag('s')};
   for (const std::string_view host : stored::array(row.at(3))) definition.hosts.emplace(host);
   return definition;
 }
@@ -23,7 +28,9 @@ SourceMap read_map(stored::element root) {
     map.files_by_module[stored::text(module, "name")] = stored::texts<Names>(module, "files");
   for (const stored::element file : stored::member<stored::array>(root, "files")) {
     auto& by_line = map.definitions[stored::text(file, "name")];
-    stored::for_each(file, "definitions", [&](stored::element row) { by_line[static_cast<uint32_t>(uint64_t(row.at(0)))] = read_definition(row); });
+    stored::for_each(file, "definitions", [&](stored::element row) {
+      by_line[static_cast<uint32_t>(uint64_t(row.at(0)))] = read_definition(row);
+    });
   }
   return map;
 }

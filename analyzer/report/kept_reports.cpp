@@ -52,7 +52,8 @@ fs::path keep_report(const fs::path& source, const fs::path& folder, size_t most
   fs::rename(staged, kept);
 
   std::vector<fs::path> ours = reports_in(folder);
-  std::erase_if(ours, [](const fs::path& each) { return !each.filename().native().starts_with(kKeptPrefix); });
+  std::erase_if(ours,
+                [](const fs::path& each) { return !each.filename().native().starts_with(kKeptPrefix); });
   for (size_t index = 0; index + most < ours.size(); ++index) remove_own_files(ours[index]);
   return kept;
 }

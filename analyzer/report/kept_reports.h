@@ -5,8 +5,9 @@
 
 namespace xraykit {
 
-// Copies what `diff`, `explain` and `affected` read of a report into a new numbered subfolder, and removes the
-// oldest such ones until `most` are left. Returns the new one.
-std::filesystem::path keep_report(const std::filesystem::path& report, const std::filesystem::path& folder, size_t most);
+// Copies what `diff`, `explain` and `affected` read of a report into a new numbered subfolder, and removes
+// the oldest such ones until `most` are left. Returns the new one.
+std::filesystem::path keep_report(const std::filesystem::path& report, const std::filesystem::path& folder,
+                                  size_t most);
 
 }  // namespace xraykit

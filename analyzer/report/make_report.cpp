@@ -85,7 +85,9 @@ std::vector<Test> list_tests(const std::vector<TestRun>& runs) {
                      .status = run.status,
                      .timed_out = run.timing.timed_out,
                      .retried = run.retried,
-                     .is_fixture = run.is_fixture, .provides = run.provides, .needs = run.needs});
+                     .is_fixture = run.is_fixture,
+                     .provides = run.provides,
+                     .needs = run.needs});
   for (Test& test : tests)
     if (rounds[test.name] == 1) test.round = 0;
   give_directories(tests);
@@ -106,7 +108,8 @@ ReportResult make_report(const ReportRequest& request) {
     set_duration(tests[index], run.timing, profile);
     return with_cases(std::move(tests[index]), std::move(profile));
   });
-  if (const auto map = survey_sources(request.project_root, symbolizer.built_modules())) writer.add_source_map(*map);
+  if (const auto map = survey_sources(request.project_root, symbolizer.built_modules()))
+    writer.add_source_map(*map);
   Notes notes;
   std::optional<BuildTime> build = store_build_time(request.build_trace, writer.staged_path(), notes);
   return std::move(writer).finish(std::move(notes), std::move(build));

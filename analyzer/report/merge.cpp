@@ -80,7 +80,8 @@ TestProfile read_joined(const MergedTest& joined) {
 std::optional<SourceMap> join_source_maps(const std::vector<ReportFolder>& reports) {
   std::optional<SourceMap> whole;
   for (const ReportFolder& report : reports) {
-    if (std::ranges::all_of(report.index().tests, [](const Test& test) { return test.processes.empty(); })) continue;
+    if (std::ranges::all_of(report.index().tests, [](const Test& test) { return test.processes.empty(); }))
+      continue;
     std::optional<SourceMap> map = read_source_map(report);
     if (!map || (whole && whole->revision != map->revision)) return std::nullopt;
     if (whole)

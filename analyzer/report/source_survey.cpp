@@ -39,7 +39,8 @@ SourceMap survey(const Git& git, const fs::path& project_root, std::span<const M
 }  // namespace
 
 std::optional<SourceMap> survey_sources(const fs::path& project_root, std::span<const ModuleId> modules) {
-  const std::optional<Git> git = project_root.empty() || modules.empty() ? std::nullopt : Git::around(project_root);
+  const std::optional<Git> git =
+      project_root.empty() || modules.empty() ? std::nullopt : Git::around(project_root);
   try {
     return git ? std::optional(survey(*git, project_root, modules)) : std::nullopt;
   } catch (const Error&) {

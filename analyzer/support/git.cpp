@@ -12,10 +12,14 @@ constexpr std::string_view kNul("\0", 1);
 
 // Whatever the user has configured, these give the plain difference.
 Words diff_of(const Words& revisions, const Words& options) {
-  return Words{"diff", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=untracked"} + options + revisions + Words{"--"};
+  return Words{"diff",          "--no-renames", "--no-ext-diff",
+               "--no-textconv", "--no-color",   "--ignore-submodules=untracked"} +
+         options + revisions + Words{"--"};
 }
 
-std::string first_line(const std::optional<std::string>& text) { return text ? text->substr(0, text->find('\n')) : ""; }
+std::string first_line(const std::optional<std::string>& text) {
+  return text ? text->substr(0, text->find('\n')) : "";
+}
 
 }  // namespace
 
@@ -34,7 +38,9 @@ std::string Git::tell(const Words& arguments) const {
 }
 
 std::string Git::commit(const std::string& revision) const {
-  return revision.starts_with('-') ? "" : first_line(ask({"rev-parse", "--quiet", "--verify", revision + "^{commit}"}));
+  return revision.starts_with('-')
+             ? ""
+             : first_line(ask({"rev-parse", "--quiet", "--verify", revision + "^{commit}"}));
 }
 
 Words Git::changed_files(const Words& revisions) const {

@@ -59,7 +59,8 @@ int run_into(std::string& output, const Words& command, const Descriptor* errors
 
 std::string output_of(const Words& command) {
   std::string output;
-  if (run_into(output, command, nullptr) != 0) throw Error("this command failed: {}\n{}", fmt::join(command, " "), output);
+  if (run_into(output, command, nullptr) != 0)
+    throw Error("this command failed: {}\n{}", fmt::join(command, " "), output);
   return output;
 }
 

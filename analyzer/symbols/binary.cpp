@@ -1,6 +1,7 @@
 #include "symbols/binary.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "support/error.h"
@@ -79,7 +80,11 @@ uint32_t Binary::line_at(uint64_t address) {
 bool Binary::has_entry_hook(uint64_t start) const {
   if (code_at(*file_, start).starts_with("\xf3\x0f\x1e\xfa")) start += 4;  // endbr64
   constexpr std::string_view kIdleSled = "\xeb\x09\x66\x0f\x1f\x84";
-  return code_at(*file_, start).starts_with(kIdleSled) || symbol_at(target_of(*file_, start, "\xe8")) == "__fentry__";
+  if (code_at(*file_, start).starts_with(kIdleSled)) return true;
+  // A linker that makes an indirect call direct fills the spare byte with a prefix or a nop.
+  return std::ranges::any_of(std::array{"\xe8", "\x67\xe8", "\x90\xe8"}, [&](const char* call) {
+    return symbol_at(target_of(*file_, start, call)) == "__fentry__";
+  });
 }
 
 std::string_view Binary::symbol_at(uint64_t address) const {

@@ -58,7 +58,8 @@ struct Options {
 
 UnitOptions unit_options(const std::string& producer) {
   const Options options(producer);
-  return {!options.are_recorded || options.level != "-O0", options.links_together || producer.starts_with("GNU GIMPLE")};
+  return {!options.are_recorded || options.level != "-O0",
+          options.links_together || producer.starts_with("GNU GIMPLE")};
 }
 
 ModuleBuild describe_build(std::span<const CompileUnit> units) {

@@ -153,7 +153,8 @@ std::string LineTable::name_at(uint64_t begin) {
 void LineTable::for_each_unit(const std::function<void(Dwarf_Die& unit, Dwarf_Die& whole)>& visit) const {
   Dwarf_Die unit, split;
   uint8_t kind = 0;
-  for (Dwarf_CU* at = nullptr; dwarf_ && dwarf_get_units(dwarf_.get(), at, &at, nullptr, &kind, &unit, &split) == 0;)
+  for (Dwarf_CU* at = nullptr;
+       dwarf_ && dwarf_get_units(dwarf_.get(), at, &at, nullptr, &kind, &unit, &split) == 0;)
     visit(unit, kind == DW_UT_skeleton && split.addr != nullptr ? split : unit);
 }
 

@@ -21,7 +21,8 @@ bool is_static_variable(Dwarf_Die& entry) {
   Dwarf_Block place;
   const char* name = dwarf_diename(&entry);
   return dwarf_formblock(dwarf_attr(&entry, DW_AT_location, &attribute), &place) == 0 && place.length != 0 &&
-         (place.data[0] == DW_OP_addr || place.data[0] == DW_OP_addrx) && name != nullptr && !std::string_view(name).starts_with("__");
+         (place.data[0] == DW_OP_addr || place.data[0] == DW_OP_addrx) && name != nullptr &&
+         !std::string_view(name).starts_with("__");
 }
 
 class Indexer {
@@ -39,7 +40,9 @@ class Indexer {
     size_t count = 0;
     if (dwarf_getsrcfiles(&unit, &files, &count) != 0) return;
     for (size_t index = 0; index < count; ++index)
-      if (const std::string& file = name_in(unit, dwarf_filesrc(files, index, nullptr, nullptr)); !file.empty()) files_.insert(file);
+      if (const std::string& file = name_in(unit, dwarf_filesrc(files, index, nullptr, nullptr));
+          !file.empty())
+        files_.insert(file);
     unit_ = &unit;
     add_children(whole, nullptr);
   }
@@ -64,11 +67,16 @@ class Indexer {
     const char* spelt = file.empty() ? nullptr : dwarf_diename(&entry);
     if (spelt == nullptr || dwarf_decl_line(&entry, &line) != 0) return nullptr;
     const std::string_view name = spelt;
-    // What the compiler writes by itself has the line of a class or a variable. A lambda's body is no such thing.
+    // What the compiler writes by itself has the line of a class or a variable. A lambda's body is no such
+    // thing.
     if (is_set(entry, DW_AT_artificial) && !name.starts_with("operator()")) return nullptr;
     if (name.starts_with("__cxx_global_") || name.starts_with("_GLOBAL__")) return nullptr;
     return &(map_.definitions[file][static_cast<uint32_t>(line)] +=
-             {std::string(name.starts_with("operator") ? "" : name.substr(0, name.find('<'))), {host.symbol}, !host.has_hooks, is_optimised_, is_inlined});
+             {std::string(name.starts_with("operator") ? "" : name.substr(0, name.find('<'))),
+              {host.symbol},
+              !host.has_hooks,
+              is_optimised_,
+              is_inlined});
   }
 
   void add_function(Dwarf_Die& entry) {
@@ -118,7 +126,9 @@ SourceMap index_sources(const ModuleId& module, const RepositoryName& name_of) {
   SourceMap map;
   Indexer indexer(binary, name_of, map.files_by_module[module_name(module.path.filename())], map);
   if (binary.is_open())
-    LineTable(*binary.file()).for_each_unit([&](Dwarf_Die& unit, Dwarf_Die& whole) { indexer.add_unit(unit, whole); });
+    LineTable(*binary.file()).for_each_unit([&](Dwarf_Die& unit, Dwarf_Die& whole) {
+      indexer.add_unit(unit, whole);
+    });
   return map;
 }
 

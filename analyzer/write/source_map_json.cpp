@@ -23,13 +23,17 @@ void write_definition(uint32_t line, const SourceMap::Definition& definition, Js
 void write_source_map_json(const SourceMap& map, Output& out) {
   JsonWriter json(out);
   json.begin_object();
-  json.members("version", formats::report::kVersion, "revision", map.revision, "lto", map.has_lto,
-               "unsure", names_json(map.unsure));
-  json.key("modules").array(map.files_by_module, [&](const auto& module) { json.object("name", module.first, "files", names_json(module.second)); });
+  json.members("version", formats::report::kVersion, "revision", map.revision, "lto", map.has_lto, "unsure",
+               names_json(map.unsure));
+  json.key("modules").array(map.files_by_module, [&](const auto& module) {
+    json.object("name", module.first, "files", names_json(module.second));
+  });
   json.key("files").array(map.definitions, [&](const auto& file) {
     json.begin_object();
     json.members("name", file.first);
-    json.key("definitions").array(file.second, [&](const auto& each) { write_definition(each.first, each.second, json); });
+    json.key("definitions").array(file.second, [&](const auto& each) {
+      write_definition(each.first, each.second, json);
+    });
     json.end_object();
   });
   json.end_object();

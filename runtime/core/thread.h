@@ -23,14 +23,6 @@ struct KnownPath {
   uint32_t distance = 1;
 };
 
-struct LastThrow {
-  static constexpr uint32_t kMostFrames = 32;
-  const void* type;
-  uint32_t in_case, test_case;  // How many there have been in the test case of this number.
-  uint32_t depth;
-  uintptr_t frames[kMostFrames];
-};
-
 struct alignas(64) Thread {
   static constexpr uintptr_t kGateOpen = 1;
   static constexpr uint64_t kNoFastPath = UINT64_MAX;
@@ -63,7 +55,7 @@ struct alignas(64) Thread {
   Range stack, signal_stack;
   void* spare_stack;  // See spare_stack.h.
   bool uses_spare_stack;
-  LastThrow last_throw;
+  uint32_t throws_in_case, case_of_throws;
   Table<ParkedFrame> parked;
   uint32_t doubted_entries;  // After a throw or jump: for how many more calls every frame is checked.
 

@@ -116,7 +116,7 @@ void take_identity(Thread& thread, uint32_t tid, Range stack) {
   thread.stack = stack;
   thread.signal_stack = {};
   thread.uses_spare_stack = false;
-  thread.last_throw.type = nullptr;
+  thread.throws_in_case = 0;
   thread.ended = false;
   thread.next_ended = nullptr;
   thread.sink = nullptr;

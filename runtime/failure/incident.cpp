@@ -1,13 +1,9 @@
 #include "runtime/failure/incident.h"
 
-#include <utility>
-
 #include "runtime/core/gate.h"
 #include "runtime/core/modules.h"
+#include "runtime/failure/throw_sites.h"
 #include "runtime/recorder/recent_calls.h"
-
-// Null in a C program.
-extern "C" [[gnu::weak, gnu::visibility("default")]] const void* __cxa_current_exception_type();
 
 namespace xraykit::runtime {
 namespace {
@@ -68,7 +64,7 @@ void Incident::add_frames(const uintptr_t* frames, uint32_t depth) {
 }
 
 void Incident::add_exception() {
-  const void* type = __cxa_current_exception_type != nullptr ? __cxa_current_exception_type() : nullptr;
+  const void* type = handled_exception_type();
   // A std::type_info has its name after its vtable.
   StackReader memory({});
   uintptr_t name = 0;
@@ -76,8 +72,7 @@ void Incident::add_exception() {
       !is_readable(name))
     return;
   add(incident::kException, reinterpret_cast<const char*>(name));
-  if (const Thread* thread = recorded_thread(); thread != nullptr && thread->last_throw.type == type)
-    add_frames(thread->last_throw.frames, thread->last_throw.depth);
+  visit_site_of_handled_exception([](const ThrowSite& site) { add_frames(site.frames, site.depth); });
 }
 
 void Incident::finish(const Backtrace& trace) {
@@ -90,19 +85,6 @@ void Incident::finish(const Backtrace& trace) {
       has_recent_calls(*thread) && g_store.has_room(Block::Kind::kIncidentCalls, g_store.limit() / 16))
     g_store.add_text(Block::Kind::kIncidentCalls, tid,
                      {reinterpret_cast<const char*>(thread->recent), sizeof(RecentCalls)});
-}
-
-void note_throw(const void* type, uintptr_t slot) {
-  // Walking the stack costs about as much as the throw. So a test that throws in a loop gets only the place.
-  constexpr uint32_t kWalkedInCase = 256;
-  Thread* thread = recorded_thread();
-  if (thread == nullptr) return;
-  LastThrow& last = thread->last_throw;
-  if (std::exchange(last.test_case, g_process.test_case_count) != g_process.test_case_count) last.in_case = 0;
-  last.type = type;
-  last.frames[0] = *reinterpret_cast<const uintptr_t*>(slot) - 1;
-  last.depth =
-      ++last.in_case <= kWalkedInCase ? trace_from_call(slot, last.frames, LastThrow::kMostFrames).depth : 1;
 }
 
 }  // namespace xraykit::runtime

@@ -21,8 +21,8 @@ class Incident {
  public:
   Incident(std::string_view kind, uint64_t value);
 
-  void add(std::string_view keyword, uint64_t number);
-  void add(std::string_view keyword, std::string_view text = {});
+  static void add(std::string_view keyword, uint64_t number);
+  static void add(std::string_view keyword, std::string_view text = {});
 
   // Each adds the stack and the exception that is being handled, and stores it all with the thread's last
   // calls.
@@ -30,14 +30,11 @@ class Incident {
   void store(uintptr_t slot);
 
  private:
-  void add_frames(const uintptr_t* frames, uint32_t depth);
+  static void add_frames(const uintptr_t* frames, uint32_t depth);
   void add_exception();
   void finish(const Backtrace& trace);
 
   Locked locked_;
 };
-
-// Before __cxa_throw: by the time that anyone catches the exception, this stack is gone.
-void note_throw(const void* type, uintptr_t slot);
 
 }  // namespace xraykit::runtime

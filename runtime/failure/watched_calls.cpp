@@ -3,6 +3,7 @@
 #include "runtime/core/threads.h"
 #include "runtime/failure/endings.h"
 #include "runtime/failure/incident.h"
+#include "runtime/failure/throw_sites.h"
 #include "runtime/recorder/lane.h"
 
 namespace xraykit::runtime {
@@ -63,7 +64,7 @@ void note_wait(Import import, uintptr_t slot, uintptr_t argument) {
 void learn_from_import(Import import, uintptr_t slot, const uint64_t* arguments) {
   const HiddenFromValgrind hidden;
   if (import >= Import::kBlocking) note_wait(import, slot, arguments[0]);
-  if (import == Import::kThrow) note_throw(reinterpret_cast<const void*>(arguments[1]), slot);
+  if (import == Import::kThrow) note_throw(arguments[0], reinterpret_cast<const void*>(arguments[1]), slot);
   if (import == Import::kExit) note_exit(static_cast<int>(arguments[0]), slot);
   if (import == Import::kRaise) note_sent_signal(process_id(), static_cast<int>(arguments[0]), slot);
   if (import == Import::kKill)

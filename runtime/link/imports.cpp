@@ -21,6 +21,7 @@ constexpr Watched kWatched[] = {
     {"pthread_mutex_lock", Import::kLockMutex, WaitKind::kLock},
     {"pthread_rwlock_rdlock", Import::kLockShared, WaitKind::kLock},
     {"pthread_rwlock_wrlock", Import::kLockShared, WaitKind::kLock},
+    {"_ZNSt6thread4joinEv", Import::kJoinObject, WaitKind::kJoin},
     {"prctl", Import::kPrctl},
     {"syscall", Import::kSyscall},
     {"__cxa_throw", Import::kThrow},
@@ -82,7 +83,6 @@ constexpr Watched kWatched[] = {
     blocking("_ZNSt3__118condition_variable4waitERNS_11unique_lockINS_5mutexEEE", WaitKind::kCondition),
     {"pthread_join", Import::kJoinHandle, WaitKind::kJoin},
     {"thrd_join", Import::kJoinHandle, WaitKind::kJoin},
-    {"_ZNSt6thread4joinEv", Import::kJoinObject, WaitKind::kJoin},
     {"_ZNSt3__16thread4joinEv", Import::kJoinObject, WaitKind::kJoin},
     blocking("wait", WaitKind::kChild),
     blocking("waitpid", WaitKind::kChild),
@@ -119,7 +119,7 @@ constexpr Watched kWatched[] = {
 };
 constexpr size_t kStubs = sizeof kWatched / sizeof *kWatched, kStubSize = 32;
 constexpr size_t kLocks = 3;  // The first of them.
-constexpr size_t kFirstForSandbox = kLocks, kForSandbox = 2, kThrow = kFirstForSandbox + kForSandbox;
+constexpr size_t kJoinThread = kLocks, kFirstForSandbox = kJoinThread + 1, kForSandbox = 2, kThrow = kFirstForSandbox + kForSandbox;
 
 #define XRAYKIT_MOST_STUBS "104"
 static_assert(kStubs <= 104 && kLocks == 3);
@@ -327,8 +327,8 @@ void watch_own_imports() {
     if (!module_holds(module, &xraykit_copy)) return;
     watch(module, kJumpSlot, 0, kStubs);
     // With -fno-plt, a slot is also the function's address, which the program may compare. These are worth
-    // it.
-    watch(module, kDataSlot, kFirstForSandbox, kForSandbox);
+    // it. std::async takes the address of std::thread::join, which has the same effect.
+    watch(module, kDataSlot, kJoinThread, 1 + kForSandbox);
   });
 }
 

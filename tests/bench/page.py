@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from support import generated_report
-from support.browser import chromium
+from support.browser import Chromium
 from support.report_page import ReportPage
 
 from .measure import XRAYKIT, Job, Row, execute
@@ -26,7 +26,7 @@ def measure(folder: Path, tests: int, functions: int) -> Row:
     shard = generated_report.write_shard(folder / "shard", suite)
     execute(Job([XRAYKIT, "merge", shard, "-o", folder / "report"]))
     index = folder / "report/index.html"
-    with chromium() as browser:
+    with Chromium() as browser:
         opening = min(seconds(lambda: ReportPage(browser, index)) for _ in range(ROUNDS))
         page = ReportPage(browser, index)
         clicks = {text: f"{seconds(lambda: page.click(text)):.2f} s" for text in CLICKS}

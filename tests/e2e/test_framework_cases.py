@@ -86,3 +86,31 @@ def test_skipped_and_repeated_cases_and_death_tests(compiler, tmp_path):
     assert list(reports.explained(tmp_path / "xray-report")) == ["t/S.wavers"]
     assert "It is flaky" in summary and "SIGABRT" not in summary
     assert reports.counts(tmp_path / "xray-report", "t/S.wavers")["S.wavers"] == 3
+
+
+def test_an_exception_has_its_own_throw_whatever_is_thrown_meanwhile(compiler, tmp_path):
+    source = tmp_path / "t.cpp"
+    source.write_text("""#include <gtest/gtest.h>
+        #include <future>
+        void real() { throw std::runtime_error("real"); }
+        template <typename T> void harmless(T value) { try { throw value; } catch (...) {} }
+        struct Guard { ~Guard() { harmless(std::runtime_error("harmless")); harmless(5); } };
+        TEST(S, Unwinds) { Guard guard; real(); }
+        TEST(S, Rethrows) { try { real(); } catch (...) { Guard(); throw; } }
+        TEST(S, Crosses) { std::async(std::launch::async, real).get(); }""")
+    program = tools.build(compiler, tmp_path / "t", source, "-lgtest_main", "-lgtest")
+    tools.xraykit("run", "-o", tmp_path / "report", "--", program, status=1)
+    assert {name: next(frame["line"] for frame in test["findings"][0]["stack"] if not frame.get("library"))
+            for name, test in reports.explained(tmp_path / "report").items()} == {
+        "t/S.Unwinds": 3, "t/S.Rethrows": 3, "t/S.Crosses": 3}
+
+
+def test_doctest_cases_of_one_name_stay_apart(tmp_path):
+    source = tmp_path / "t.cpp"
+    source.write_text(FRAMEWORKS["doctest"][0] + """
+        TEST_SUITE("a") { TEST_CASE("same") { CHECK(true); } }
+        TEST_SUITE("b") { TEST_CASE("same") { CHECK(false); } }""")
+    program = tools.build("gcc", tmp_path / "t", source, "-I/usr/include/doctest")
+    tools.xraykit("run", "-o", tmp_path / "report", "--", program, status=1)
+    assert {name: test["status"] for name, test in reports.tests(tmp_path / "report").items()} == {
+        "t": "failed", "t/same": "passed", "t/same (line 6)": "failed"}

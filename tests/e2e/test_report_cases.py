@@ -33,12 +33,10 @@ def test_cases_are_tests_of_their_own_and_nothing_counts_twice(program, tmp_path
             assert summed[name] == unsplit[name]
 
 
-@pytest.mark.parametrize("crash, statuses", [({}, ["passed"] * 4),
-                                             ({"CRASH": "1"}, ["unknown"] * 3 + ["failed"])])
-def test_a_case_has_only_the_verdict_that_the_runner_implies(program, tmp_path, crash, statuses):
+@pytest.mark.parametrize("crash, statuses", [({}, ["passed"] * 4), ({"CRASH": "1"}, ["passed"] * 3 + ["failed"])])
+def test_only_the_case_that_crashed_has_failed(program, tmp_path, crash, statuses):
     tools.xraykit("run", "-o", tmp_path / "out", "--", program, env=crash, status=134 if crash else 0)
     tests = reports.tests(tmp_path / "out")
     assert [tests[f"walk/{case}"]["status"] for case in CASES] == statuses
-    stops = [line for line in (tmp_path / "out/summary.txt").read_text().splitlines() if "stopped" in line]
-    expected = ["walk/Walk.Home stopped in:", "walk/Walk.OffACliff had a child that stopped in:"]
-    assert stops == (expected if crash else [])
+    stops = [line for line in (tmp_path / "out/summary.txt").read_text().splitlines() if "crashed" in line]
+    assert stops[:1] == (["walk/Walk.Home crashed with SIGABRT:"] if crash else [])

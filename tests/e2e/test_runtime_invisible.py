@@ -55,7 +55,7 @@ def assert_archive_is_self_contained(archive):
     # A shared inline function would be swapped for the program's instrumented copy; libc's string functions
     # would clobber vector registers.
     assert foreign <= {"_GLOBAL_OFFSET_TABLE_", "__environ", "__rseq_offset", "_r_debug",
-                       "__cxa_current_exception_type"} | IN_STATIC_PROGRAMS
+                       "__cxa_current_exception_type", "__cxa_get_globals"} | IN_STATIC_PROGRAMS
     assert not [name for _, name in symbols if "_GLOBAL__sub_I" in name], "would run after the runtime has started"
 
 

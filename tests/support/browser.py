@@ -1,10 +1,11 @@
-"""Headless Chromium, for the report's page and for the viewers that our files must open in."""
+"""Headless browsers, for the report's page and for the viewers that our files must open in."""
 
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,9 +13,11 @@ from typing import Any, TypeVar
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.firefox.service import Service as GeckoService
 from selenium.webdriver.support.wait import WebDriverWait
 
 NODE_MODULES = Path(__file__).resolve().parents[2] / "build/tools/node_modules"
+GECKODRIVER = NODE_MODULES.parent / "geckodriver/bin/geckodriver"
 SPEEDSCOPE = NODE_MODULES / "speedscope/dist/release/index.html"
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync"]
@@ -29,26 +32,24 @@ def _program(name: str) -> str:
     return path
 
 
-class Browser:
+class Browser(ABC):
     """One window. `driver` is Selenium's."""
 
-    def __init__(self, width: int, height: int) -> None:
-        options: Any = webdriver.ChromeOptions()
-        options.binary_location = _program("chromium")
-        for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
-            options.add_argument(flag)
-        options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-        self.driver: Any = webdriver.Chrome(service=Service(_program("chromedriver")), options=options)
-        self.resize(width, height)
+    driver: Any
 
+    def __enter__(self) -> "Browser":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.driver.quit()
+
+    @abstractmethod
     def resize(self, width: int, height: int) -> None:
-        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        """Of the page, without the window's frame."""
 
-    def prefer_scheme(self, scheme: str) -> None:
-        """Acts as a system set to "light" or "dark"."""
-        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
-                                    {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+    @abstractmethod
+    def console_errors(self) -> list[str]:
+        """Those since the last call."""
 
     def open(self, path: Path, fragment: str = "") -> None:
         self.driver.get("about:blank")
@@ -70,8 +71,27 @@ class Browser:
         script = "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent)"
         return list(self.driver.execute_script(script, selector))
 
+
+class Chromium(Browser):
+    def __init__(self, width: int = 1280, height: int = 800) -> None:
+        options: Any = webdriver.ChromeOptions()
+        options.binary_location = _program("chromium")
+        for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
+            options.add_argument(flag)
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+        self.driver = webdriver.Chrome(service=Service(_program("chromedriver")), options=options)
+        self.resize(width, height)
+
+    def resize(self, width: int, height: int) -> None:
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+
+    def prefer_scheme(self, scheme: str) -> None:
+        """Acts as a system set to "light" or "dark"."""
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
+                                    {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+
     def console_errors(self) -> list[str]:
-        """Those since the last call."""
         return [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] == "SEVERE"]
 
     def network_requests(self) -> list[str]:
@@ -82,13 +102,22 @@ class Browser:
         return [url for url in urls if not url.startswith(("file:", "data:", "blob:", "about:", "chrome:"))]
 
 
-@contextmanager
-def chromium(width: int = 1280, height: int = 800) -> Iterator[Browser]:
-    browser = Browser(width, height)
-    try:
-        yield browser
-    finally:
-        browser.driver.quit()
+class Firefox(Browser):
+    def __init__(self, width: int = 1280, height: int = 800) -> None:
+        options: Any = webdriver.FirefoxOptions()
+        options.binary_location = _program("firefox-esr")
+        options.add_argument("--headless")
+        self._log = tempfile.NamedTemporaryFile("r", errors="replace")
+        self.driver = webdriver.Firefox(service=GeckoService(str(GECKODRIVER), log_path=self._log.name),
+                                        options=options)
+        self.resize(width, height)
+
+    def resize(self, width: int, height: int) -> None:
+        frame = self.driver.execute_script("return [outerWidth - innerWidth, outerHeight - innerHeight]")
+        self.driver.set_window_size(width + frame[0], height + frame[1])
+
+    def console_errors(self) -> list[str]:
+        return [line for line in self._log.readlines() if line.startswith("JavaScript error: file:")]
 
 
 @dataclass
@@ -103,7 +132,7 @@ def open_in_speedscope(path: Path, browser: Browser | None = None) -> dict[str, 
     Fails if speedscope cannot load the file. Pass a browser to share one between files.
     """
     if browser is None:
-        with chromium() as own:
+        with Chromium() as own:
             return open_in_speedscope(path, own)
     assert SPEEDSCOPE.exists(), "speedscope is not installed; run scripts/ensure-tools"
     browser.resize(1280, 2000)

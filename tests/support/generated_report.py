@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from support import tools
+
 STRING = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >"
 
 
@@ -80,7 +82,7 @@ def suite(tests: int, functions: int, paths_each: int) -> Iterator[dict[str, Any
 def write_shard(folder: Path, profiles: Iterable[dict[str, Any]]) -> Path:
     """Just the files that `xraykit merge` makes a whole report from."""
     tests = []
-    folder.mkdir(parents=True)
+    (folder / "tests").mkdir(parents=True)
     for number, stored in enumerate(profiles):
         tests.append(stored["test"] | {"directory": f"tests/{number}"})
         directory = folder / tests[-1]["directory"]
@@ -88,3 +90,9 @@ def write_shard(folder: Path, profiles: Iterable[dict[str, Any]]) -> Path:
         (directory / "profile.json.gz").write_bytes(gzip.compress(json.dumps(stored).encode(), 1))
     (folder / "summary.json").write_text(json.dumps({"version": 1, "tests": tests, "functions": []}))
     return folder
+
+
+def merged(folder: Path, profiles: Iterable[dict[str, Any]]) -> Path:
+    """The page of a whole report of these."""
+    tools.xraykit("merge", write_shard(folder / "shard", profiles), "-o", folder / "report")
+    return folder / "report/index.html"

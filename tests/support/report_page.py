@@ -7,6 +7,8 @@ from selenium.webdriver.common.by import By
 
 from .browser import Browser
 
+ROW_PIXELS = 20
+
 
 class ReportPage:
     def __init__(self, browser: Browser, index: Path, fragment: str = "") -> None:
@@ -39,7 +41,36 @@ class ReportPage:
         self.settle()
 
     def text(self, selector: str = "main") -> str:
-        return str(self.browser.find(selector).text)
+        self.browser.find(selector)
+        return self.browser.texts(selector)[0]
+
+    def search(self, query: str) -> None:
+        self.browser.find("body").send_keys("/")
+        self.press(query)
+
+    def reload(self) -> None:
+        self.browser.driver.refresh()
+        self.settle()
+
+    def back(self) -> None:
+        self.browser.driver.back()
+        self.settle()
+
+    def chart_selection(self) -> str:
+        return self.text(".chart-status")
+
+    def chart_rows(self) -> int:
+        return int(self.browser.find(".chart-window").get_property("scrollHeight")) // ROW_PIXELS
+
+    def chart_picture(self) -> str:
+        return str(self.browser.driver.execute_script("return document.querySelector('canvas').toDataURL()"))
+
+    def still_chart_picture(self) -> str:
+        """Once a zoom has ended."""
+        self.browser.wait(lambda: self.browser.driver.execute_script(
+            "return !document.querySelector('canvas').__transition"))
+        self.settle()
+        return self.chart_picture()
 
     def table(self, within: Any = "main") -> dict[str, dict[str, str]]:
         """The first table's cells by column title, for each row by the text of its link, in order."""

@@ -36,7 +36,9 @@ Command after_ctest_command() {
                       {.name = "timeout", .value = "SECONDS", .help = "A dashboard script's time limit"},
                       {.name = "build-trace", .value = "FILE", .help = "The build's time trace"},
                       {.name = "baseline", .value = "DIR", .help = "A report to compare with"},
-                      {.name = "fail-on", .value = "LIMIT", .help = "Fail the run past this change"}},
+                      {.name = "fail-on", .value = "LIMIT", .help = "Fail the run past this change"},
+ {.name = "ignore-test", .value = "GLOB", .help = "Tests to leave out of the gate"},
+ {.name = "ignore-function", .value = "GLOB", .help = "Functions to leave out of the gate"}},
           .run = after_ctest_main};
 }
 

@@ -48,25 +48,26 @@ int diff_main(const Arguments& arguments) {
 }  // namespace
 
 Command diff_command() {
-  return {.name = "diff",
-          .summary = "Compare a report with earlier ones: what got slower or is called more",
-          .operands = "OLD... NEW",
-          .least_operands = 2,
-          .options = with_view_and_gate_options(
-              {{.name = "format",
-                .aliases = {"f"},
-                .value = "FORMAT",
-                .help = "flame is a differential flame graph in SVG; an output named .md, .json or .svg "
-                        "needs no format",
-                .choices = {"text", "markdown", "json", "flame"}},
-               {.name = "output", .aliases = {"o"}, .value = "FILE", .help = "write to FILE, not to stdout"},
-               {.name = "top", .value = "N", .help = "rows in each table (default: 15; 0 for all)"}}),
-          .examples = {"xraykit diff build/xray-report.previous build/xray-report",
-                       "xraykit diff main-report xray-report --fail-on calls=5% --format=markdown",
-                       "xraykit diff baselines xray-report --fail-on calls=5%,cpu=25% --ignore-test 'stress*'",
-"xraykit diff main-report xray-report -o diff.svg"},
-          .run = diff_main,
-          .error_status = 2};
+  return {
+      .name = "diff",
+      .summary = "Compare a report with earlier ones: what got slower or is called more",
+      .operands = "OLD... NEW",
+      .least_operands = 2,
+      .options = with_view_and_gate_options(
+          {{.name = "format",
+            .aliases = {"f"},
+            .value = "FORMAT",
+            .help = "flame is a differential flame graph in SVG; an output named .md, .json or .svg "
+                    "needs no format",
+            .choices = {"text", "markdown", "json", "flame"}},
+           {.name = "output", .aliases = {"o"}, .value = "FILE", .help = "write to FILE, not to stdout"},
+           {.name = "top", .value = "N", .help = "rows in each table (default: 15; 0 for all)"}}),
+      .examples = {"xraykit diff build/xray-report.previous build/xray-report",
+                   "xraykit diff main-report xray-report --fail-on calls=5% --format=markdown",
+                   "xraykit diff baselines xray-report --fail-on calls=5%,cpu=25% --ignore-test 'stress*'",
+                   "xraykit diff main-report xray-report -o diff.svg"},
+      .run = diff_main,
+      .error_status = 2};
 }
 
 }  // namespace xraykit

@@ -8,7 +8,8 @@ namespace {
 
 int keep_main(const Arguments& arguments) {
   constexpr uint64_t kUsualNumber = 5;
-  const auto kept = keep_report(arguments.operands[0], arguments.operands[1], arguments.positive("last", kUsualNumber));
+  const auto kept =
+      keep_report(arguments.operands[0], arguments.operands[1], arguments.positive("last", kUsualNumber));
   print_notice(fmt::format("kept as '{}'", printable(kept.native())));
   return 0;
 }

@@ -15,8 +15,8 @@ int plan_main(const Arguments& arguments) {
                                    .baseline = arguments.text("baseline"),
                                    .renews_baseline = arguments.flag("renew-baseline"),
                                    .fail_on = arguments.text("fail-on"),
- .ignore_test = arguments.text("ignore-test"),
- .ignore_function = arguments.text("ignore-function")};
+                                   .ignore_test = arguments.text("ignore-test"),
+                                   .ignore_function = arguments.text("ignore-function")};
   const ProjectCompiler compiler = {arguments.text("language"), arguments.operands,
                                     split_words(arguments.text("link-flags"), "\n")};
   Output output("-");
@@ -37,7 +37,8 @@ Command plan_command() {
                      .options = {{.name = "renew-baseline"}},
                      .run = plan_main};
   for (const char* name : {"state", "language", "link-flags", "sanitizer", "instruction-threshold",
-                           "attr-list", "build-trace-file", "time-trace-granularity", "baseline", "fail-on", "ignore-test", "ignore-function"})
+                           "attr-list", "build-trace-file", "time-trace-granularity", "baseline", "fail-on",
+                           "ignore-test", "ignore-function"})
     command.options.push_back({.name = name, .value = "VALUE"});
   return command;
 }

@@ -27,12 +27,19 @@ Json gate_value(const Comparison& comparison) {
   for (const Breach& breach : comparison.breaches)
     breaches.push_back({{"test", breach.test.empty() ? Json() : Json(breach.test)},
                         {"function", name_value(breach.function)},
-                        {"measure", breach.measure == Measure::kCalls ? "calls" : breach.measure == Measure::kCpu ? "cpu_ns" : "net_ns"},
+                        {"measure", breach.measure == Measure::kCalls ? "calls"
+                                    : breach.measure == Measure::kCpu ? "cpu_ns"
+                                                                      : "net_ns"},
                         {"old", breach.figure.before},
                         {"new", breach.figure.after}});
-  return {{"passed", comparison.breaches.empty()},  {"calls_percent", limit_value(gate.calls)},
-          {"time_percent", limit_value(gate.time)}, {"cpu_percent", limit_value(gate.cpu)}, {"machine_factor", comparison.machine_factor}, {"min_calls", gate.floor.calls},
-          {"min_time_ns", gate.floor.time},         {"breaches", std::move(breaches)}};
+  return {{"passed", comparison.breaches.empty()},
+          {"calls_percent", limit_value(gate.calls)},
+          {"time_percent", limit_value(gate.time)},
+          {"cpu_percent", limit_value(gate.cpu)},
+          {"machine_factor", comparison.machine_factor},
+          {"min_calls", gate.floor.calls},
+          {"min_time_ns", gate.floor.time},
+          {"breaches", std::move(breaches)}};
 }
 
 }  // namespace
@@ -60,14 +67,20 @@ void write_diff_json(const Comparison& comparison, Output& out) {
     uncompared.push_back({{"name", test.name}, {"reason", test.reason}});
   Json unsteady = Json::array();
   for (const Unsteady& row : comparison.unsteady)
-    unsteady.push_back({{"test", row.test}, {"function", row.function->name}, {"least", row.calls.least}, {"most", row.calls.most},
-                        {"new", row.calls.after}, {"other_functions", row.others}});
+    unsteady.push_back({{"test", row.test},
+                        {"function", row.function->name},
+                        {"least", row.calls.least},
+                        {"most", row.calls.most},
+                        {"new", row.calls.after},
+                        {"other_functions", row.others}});
   const Json json = {{"version", kVersion},
                      {"calls", figure_value(comparison.whole.calls)},
                      {"net_ns", figure_value(comparison.whole.time)},
                      {"functions", std::move(functions)},
                      {"tests", std::move(tests)},
-                     {"baselines", comparison.baselines}, {"unsteady", std::move(unsteady)}, {"not_compared", std::move(uncompared)},
+                     {"baselines", comparison.baselines},
+                     {"unsteady", std::move(unsteady)},
+                     {"not_compared", std::move(uncompared)},
                      {"gate", gate_value(comparison)}};
   out.print("{}\n", json.dump(1, ' ', false, Json::error_handler_t::replace));
 }

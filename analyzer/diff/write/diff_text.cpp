@@ -49,8 +49,13 @@ class Layout {
   std::string verdict() const {
     if (!comparison_.gate.is_set()) return "";
     const bool is_scaled = comparison_.gate.cpu && std::abs(comparison_.machine_factor - 1) >= 0.1;
-    return fmt::format("Gate {} ({}).{}\n", comparison_.breaches.empty() ? "passed" : "FAILED", comparison_.gate.limits(),
-                       is_scaled ? fmt::format(" Most functions took {:.2f} times their old CPU time, which is put down to the machine.", comparison_.machine_factor) : "");
+    return fmt::format(
+        "Gate {} ({}).{}\n", comparison_.breaches.empty() ? "passed" : "FAILED", comparison_.gate.limits(),
+        is_scaled
+            ? fmt::format(
+                  " Most functions took {:.2f} times their old CPU time, which is put down to the machine.",
+                  comparison_.machine_factor)
+            : "");
   }
 
   Table functions(bool worse) const {
@@ -80,7 +85,9 @@ class Layout {
     Table table = {"Past the limit", {"Measure", "Figure", "Change", "Test", "Function"}, 3};
     for (const Breach& breach : comparison_.breaches)
       add(table, [&] {
-        return Cells{breach.measure == Measure::kCalls ? "calls" : breach.measure == Measure::kCpu ? "cpu" : "time",
+        return Cells{breach.measure == Measure::kCalls ? "calls"
+                     : breach.measure == Measure::kCpu ? "cpu"
+                                                       : "time",
                      both_of(breach.figure, breach.measure), growth_of(breach.figure),
                      breach.test.empty() ? "(all tests)" : display_text(breach.test, view_),
                      breach.function ? display_name(*breach.function, view_) : "(the whole test)"};
@@ -89,11 +96,14 @@ class Layout {
   }
 
   Table unsteady() const {
-    Table table = {"Unsteady counts, which are held to their range", {"In the baselines", "Now", "Test", "Function"}, 2};
+    Table table = {
+        "Unsteady counts, which are held to their range", {"In the baselines", "Now", "Test", "Function"}, 2};
     for (const Unsteady& row : comparison_.unsteady)
       add(table, [&] {
-        return Cells{both_of({row.calls.least, row.calls.most}, Measure::kCalls), human_count(row.calls.after), display_text(row.test, view_),
-                     display_name(*row.function, view_) + (row.others != 0 ? fmt::format(" and {} more", human_count(row.others)) : "")};
+        return Cells{both_of({row.calls.least, row.calls.most}, Measure::kCalls),
+                     human_count(row.calls.after), display_text(row.test, view_),
+                     display_name(*row.function, view_) +
+                         (row.others != 0 ? fmt::format(" and {} more", human_count(row.others)) : "")};
       });
     return table;
   }
@@ -169,7 +179,8 @@ std::string diff_in_brief(const Comparison& comparison, const ViewOptions& view)
   const Layout layout(comparison, view, kRows);
   Table breaches = layout.breaches();
   breaches.headings.clear();
-  return fmt::format("Since the baseline: {}\n{}{}{}", layout.headline(), breaches.text(), layout.functions(true).text(), layout.verdict());
+  return fmt::format("Since the baseline: {}\n{}{}{}", layout.headline(), breaches.text(),
+                     layout.functions(true).text(), layout.verdict());
 }
 
 }  // namespace xraykit

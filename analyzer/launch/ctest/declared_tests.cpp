@@ -50,7 +50,8 @@ void DeclaredTests::take_line(std::string_view kind, const std::string& name, co
   }
   for (const size_t index : namesakes) {
     if (kind == "moved") tests_[index].recordings += value;
-    const bool needs = kind == "FIXTURES_REQUIRED" || kind == "DEPENDS", provides = kind.starts_with("FIXTURES_") && !needs;
+    const bool needs = kind == "FIXTURES_REQUIRED" || kind == "DEPENDS",
+               provides = kind.starts_with("FIXTURES_") && !needs;
     tests_[index].is_fixture |= provides;
     if (needs || provides) (needs ? tests_[index].needs : tests_[index].provides) += split_words(value, ";");
     if (kind == "TIMEOUT") tests_[index].time_limit = seconds;

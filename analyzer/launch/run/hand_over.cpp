@@ -24,8 +24,8 @@ static void from_json(const nlohmann::json& json, Notes& notes) {
   for (const nlohmann::json& note : json) notes.add(note.get<Note>());
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestRun, name, status, retried, is_fixture, provides, needs, timing, recordings, notes,
-                                   files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestRun, name, status, retried, is_fixture, provides, needs, timing,
+                                   recordings, notes, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReportRequest, tests, project_root, build_trace, baseline, fail_on, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FinishedRun, request, folders)
 

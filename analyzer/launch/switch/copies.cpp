@@ -24,7 +24,8 @@ fs::path copy_if_different(const fs::path& file, const fs::path& folder) {
 void copy_baseline(const fs::path& report, const fs::path& copy) {
   if (!is_regular_file(report / "summary.json") && reports_in(report).empty())
     throw Error(
-        "XRAYKIT_BASELINE names '{}', which is not a report folder. Name an earlier xray-report or a folder of them, or "
+        "XRAYKIT_BASELINE names '{}', which is not a report folder. Name an earlier xray-report or a folder "
+        "of them, or "
         "set it to nothing.",
         printable(report.native()));
   const fs::path fresh = copy.native() + ".new";

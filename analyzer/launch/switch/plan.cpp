@@ -144,9 +144,10 @@ class Planner {
     if (settings_.renews_baseline || !exists(copy)) copy_baseline(settings_.baseline, copy);
     plan_["report"].push_back("--baseline=" + copy.native());
     for (const std::string& limit : limits_) plan_["report"].push_back("--fail-on=" + limit);
-    for (const auto& [name, globs] : {std::pair("test", settings_.ignore_test), {"function", settings_.ignore_function}})
+    for (const auto& [name, globs] :
+         {std::pair("test", settings_.ignore_test), {"function", settings_.ignore_function}})
       for (const std::string& glob : split_words(limits_.empty() ? "" : globs, ";,\r\n"))
-        plan_["report"].push_back(fmt::format("--fail-on=ignore-{}={}", name, glob));
+        plan_["report"].push_back(fmt::format("--ignore-{}={}", name, glob));
   }
 
   void link_runtime() {

@@ -81,10 +81,7 @@ WAY in_thread() {
 }
 
 WAY in_function_object() {
-  const std::function<void()> call = [] {
-    g_sink = 1;
-    *g_null = 3;
-  };
+  const std::function<void()> call = []() __attribute__((noinline)) { *g_null = 3; };
   call();
   g_sink = 1;
 }

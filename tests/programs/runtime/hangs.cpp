@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <future>
 #include <mutex>
 #include <shared_mutex>
 #include <string_view>
@@ -52,6 +53,9 @@ void read_pipe() {
 }
 
 }  // namespace
+
+// Never called. It takes the address of std::thread::join, so the linker routes every join another way.
+int unused() { return std::async([] { return 1; }).get(); }
 
 int main(int, char** words) {
   const std::string_view way = words[1];

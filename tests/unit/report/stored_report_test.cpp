@@ -81,7 +81,7 @@ TEST_CASE("a damaged profile is an error that names the file") {
     CHECK_THROWS_WITH_AS(read(json), doctest::Contains("profile.json.gz' is damaged"), Error);
   for (size_t length = 0; length < kVersion1.size(); length += 7)
     CHECK_THROWS_AS(read(kVersion1.substr(0, length)), Error);
-  CHECK_THROWS_WITH_AS(read(edited(R"("version":2)", R"("version":3)")), doctest::Contains("newer xraykit"),
+  CHECK_THROWS_WITH_AS(read(edited(R"("version":1)", R"("version":3)")), doctest::Contains("newer xraykit"),
                        Error);
 }
 

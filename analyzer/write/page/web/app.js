@@ -115,7 +115,7 @@ function showMain(content) {
 
 // After Back, the link that was followed. Otherwise the view itself, so that the keys scroll it.
 function restoreFocus() {
-  if (document.activeElement !== document.body) return;
+  if (![document.body, byId("main")].includes(document.activeElement)) return;
   const link = [...document.links].find((each) => each.title === history.state?.followed);
   (link ?? byId("main")).focus({preventScroll: true});
 }

@@ -47,7 +47,22 @@ class DoctestListener : public Later<::doctest::IReporter, File>::Type {
   }
 
   XRAYKIT_NEVER_TRACE void test_case_start(Seen<::doctest::TestCaseData> test) {
-    xraykit_case_begin(test.m_name);
+    char longer[1024];
+    const bool is_taken = is_name_of_another(test.m_name, test.m_line);
+    if (is_taken) __builtin_snprintf(longer, sizeof longer, "%.1000s (line %u)", test.m_name, test.m_line);
+    xraykit_case_begin(is_taken ? longer : test.m_name);
+  }
+
+  // doctest lets cases share a name.
+  XRAYKIT_NEVER_TRACE bool is_name_of_another(const char* name, unsigned line) {
+    unsigned long long hash = 0xcbf29ce484222325;  // FNV-1a.
+    while (*name != '\0') hash = (hash ^ static_cast<unsigned char>(*name++)) * 0x100000001b3;
+    for (unsigned step = 0; step < 64; ++step) {
+      Name& known = names_[(hash + step) % (sizeof names_ / sizeof *names_)];
+      if (known.hash == 0) known.hash = hash, known.line = line;
+      if (known.hash == hash) return known.line != line;
+    }
+    return false;
   }
 
   // doctest also calls this from its handler for a fatal signal, and the stack then belongs to the case.
@@ -79,6 +94,10 @@ class DoctestListener : public Later<::doctest::IReporter, File>::Type {
   XRAYKIT_NEVER_TRACE void subcase_end() {}
   XRAYKIT_NEVER_TRACE void test_case_skipped(const ::doctest::TestCaseData&) {}
 
+  struct Name {
+    unsigned long long hash;
+    unsigned line;
+  } names_[4096] = {};
   bool crashed_ = false;
 };
 

@@ -11,75 +11,20 @@ from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.color import Color
 
 from support import generated_report, tools
-from support.browser import chromium
-from support.report_page import ReportPage
+from support.generated_report import merged
+from support.report_page import ROW_PIXELS, ReportPage
 
 HOSTILE_TEST = """</script><img src=x onerror=alert(1)> "&amp;' #?%20"""
 HOSTILE_FUNCTION = "<img/src=x/onerror=alert(2)></script><!--"
 SORTED_PRICES = "shop::sorted_prices(int)"
 CHEAPER = "shop::cheaper(int, int)"
-ROW_PIXELS = 20
-
-
-@pytest.fixture(scope="module")
-def report(tmp_path_factory):
-    build = tmp_path_factory.mktemp("page")
-    tools.run("cmake", "-S", tools.ROOT / "tests/projects/page", "-B", build, "-G", "Ninja",
-              f"-DCMAKE_PROJECT_INCLUDE={tools.PREFIX}/share/xraykit/cmake/XRayKit.cmake",
-              env={"SANITIZER": "xray", "XRAYKIT_BUILD_TRACE_FILE": "b.json", "CXX": tools.cxx(tools.CLANG)})
-    tools.run("cmake", "--build", build)
-    tools.run("ctest", "--test-dir", build, status=8)
-    # As a CI artefact: somewhere else, with the build gone.
-    moved = shutil.move(build / "xray-report", tmp_path_factory.mktemp("an artefact #1"))
-    shutil.rmtree(build)
-    return Path(moved)
-
-
-@pytest.fixture(scope="module")
-def window():
-    with chromium(1400, 900) as browser:
-        yield browser
-
-
-@pytest.fixture
-def browser(window):
-    yield window
-    assert window.console_errors() == []
-    assert window.network_requests() == []
-
-
-@pytest.fixture
-def page(browser, report):
-    return ReportPage(browser, report / "index.html")
-
-
-def merged(folder, profiles):
-    tools.xraykit("merge", generated_report.write_shard(folder / "shard", profiles), "-o", folder / "report")
-    return folder / "report/index.html"
-
-
-def search(page, query):
-    page.browser.find("body").send_keys("/")
-    page.press(query)
-
-
-def chart_selection(page):
-    return page.text(".chart-status")
-
-
-def chart_rows(page):
-    return page.browser.find(".chart-window").get_property("scrollHeight") // ROW_PIXELS
-
-
-def chart_picture(page):
-    return page.browser.driver.execute_script("return document.querySelector('canvas').toDataURL()")
 
 
 def test_the_last_stacks_of_crashed_and_hung_tests_come_first(page):
-    crashed, hung = (card.text for card in page.browser.find_all("main > *")[:2])
+    crashed, hung = page.browser.texts("main > *")[:2]
     assert crashed.index("shop::descend<int>(int)") < crashed.index("Suite_Crashes_Test::TestBody()")
-    assert "× 41" in crashed and "suite.cpp:" in crashed
-    assert 0 < crashed.count("(its first line)") < crashed.count("suite.cpp:"), "callers have the lines of their calls"
+    assert "× 40" in crashed and "suite.cpp:" in crashed
+    assert "SIGSEGV" in crashed and "if (levels == 0) raise" not in crashed, "sources are kept only on request"
     assert "Hangs" in hung and "shop::wait_for_stock(unsigned int)" in hung
 
 
@@ -96,7 +41,7 @@ def test_tests_show_their_verdicts_and_sort_and_search(page):
     assert next(iter(rows)) == "Hangs"
     page.click("Test", "thead")
     assert list(page.table()) == sorted(rows, key=str.lower)
-    search(page, "SORT")
+    page.search("SORT")
     assert list(page.table()) == ["Sorts"]
 
 
@@ -119,13 +64,13 @@ def test_libraries_are_folded_until_one_switch_unfolds_them(page):
     assert SORTED_PRICES in page.panel_table("Callers")
     page.click("Fold libraries")
     assert SORTED_PRICES not in page.panel_table("Callers")
-    search(page, "std::sort")
+    page.search("std::sort")
     assert any(name.startswith("std::sort<") for name in page.table())
 
 
 def test_instantiations_are_grouped_on_request(page):
     page.click("Functions")
-    search(page, "twice")
+    page.search("twice")
     assert sorted(page.table()) == [
         "shop::twice<double>(double const&)", "shop::twice<int>(int const&)",
         "shop::twice<std::string>(std::string const&)"]
@@ -160,9 +105,9 @@ def test_the_flame_graph_zooms_by_mouse_in_both_directions(page):
         canvas = page.browser.find("canvas")
         offset = ROW_PIXELS * (row + 0.5) - canvas.size["height"] / 2
         ActionChains(page.browser.driver).move_to_element_with_offset(canvas, 0, offset).click().perform()
-        return chart_selection(page)
+        return page.chart_selection()
 
-    assert click_row(2).startswith("shop::wait_for_stock")
+    assert click_row(3).startswith("shop::wait_for_stock")
     assert "suite.cpp" in page.text(".tooltip")
     page.click("Bottom-up")
     assert click_row(1).startswith("shop::wait_for_stock")
@@ -174,23 +119,23 @@ def test_a_chart_scales_pans_and_highlights(page):
     page.click("Timeline")
     canvas, driver = page.browser.find("canvas"), page.browser.driver
     wheel = ScrollOrigin.from_element(canvas), 0, -100
-    whole = chart_picture(page)
+    whole = page.chart_picture()
     scale = ActionChains(driver).key_down(Keys.CONTROL).scroll_from_origin(*wheel).key_up(Keys.CONTROL)
     for gesture in (scale, ActionChains(driver).drag_and_drop_by_offset(canvas, 100, 0)):
-        before = chart_picture(page)
+        before = page.chart_picture()
         gesture.perform()
-        page.browser.wait(lambda: chart_picture(page) != before)
+        page.browser.wait(lambda: page.chart_picture() != before)
     page.click("Reset zoom")
-    page.browser.wait(lambda: chart_picture(page) == whole)
-    search(page, "sorted_prices")
-    assert chart_picture(page) != whole
+    page.browser.wait(lambda: page.chart_picture() == whole)
+    page.search("sorted_prices")
+    assert page.chart_picture() != whole
 
 
 def test_recursion_is_one_bar_until_asked_otherwise(browser, tmp_path):
     page = ReportPage(browser, merged(tmp_path, [generated_report.cycle("recursion", 1, 50)]), "#view=flame")
-    assert chart_rows(page) == 1 + 1
+    assert page.chart_rows() == 1 + 1
     page.click("Merge recursion")
-    assert chart_rows(page) == 1 + 50
+    assert page.chart_rows() == 1 + 50
 
 
 def test_the_page_works_by_keyboard_alone(page):
@@ -206,10 +151,10 @@ def test_the_page_works_by_keyboard_alone(page):
     page.press(Keys.ENTER)
     tab_to("canvas")
     page.press(Keys.DOWN, Keys.DOWN, Keys.RIGHT)
-    chosen = chart_selection(page).partition(" · ")[0]
-    before = chart_picture(page)
+    chosen = page.chart_selection().partition(" · ")[0]
+    before = page.chart_picture()
     page.press(Keys.ENTER)
-    page.browser.wait(lambda: chart_picture(page) != before)
+    page.browser.wait(lambda: page.chart_picture() != before)
     page.press("d")
     assert page.text("aside h2") == chosen
     page.press(Keys.ESCAPE)
@@ -221,11 +166,11 @@ def test_a_timeline_has_a_lane_for_each_thread(page):
     page.click("CountsInThreads")
     page.click("Timeline")
     page.browser.find("canvas").send_keys(Keys.DOWN)
-    lanes = {chart_selection(page)}
+    lanes = {page.chart_selection()}
     for _ in range(30):
         page.press(Keys.DOWN)
-        lanes.add(chart_selection(page))
-    assert len([lane for lane in lanes if lane.startswith("suite (")]) == 2
+        lanes.add(page.chart_selection())
+    assert len([lane for lane in lanes if lane.startswith("▾ suite (")]) == 2
     assert any("<b>worker</b>" in lane for lane in lanes)
 
 
@@ -244,6 +189,9 @@ def test_hostile_names_stay_text_and_every_linked_file_exists(page, report):
 
 
 def test_the_theme_follows_the_system_until_it_is_chosen(browser, report):
+    if not hasattr(browser, "prefer_scheme"):
+        pytest.skip("this browser's driver cannot change the system's theme")
+
     def is_dark():
         colour = browser.find("body").value_of_css_property("background-color")
         return Color.from_string(colour).green < 128
@@ -253,6 +201,9 @@ def test_the_theme_follows_the_system_until_it_is_chosen(browser, report):
     assert is_dark()
     page.click("Light theme")
     assert not is_dark()
+    ReportPage(browser, report / "index.html")
+    assert not is_dark(), "the choice is kept"
+    browser.driver.execute_script("localStorage.clear()")
     browser.prefer_scheme("light")
 
 
@@ -261,6 +212,9 @@ def test_a_small_report_needs_only_its_page(browser, report, tmp_path):
     page.click("Sorts")
     page.click("Functions")
     assert page.table()["shop::twice<int>(int const&)"]["Calls"].lstrip("~") == "2,000"
+    page.click("Overview")
+    assert not browser.find_all(".files a"), "they would lead nowhere"
+    assert all("folder.js" in error for error in browser.console_errors())
 
 
 def test_a_mangled_address_shows_the_overview(browser, report):
@@ -283,9 +237,11 @@ def test_a_large_report_loads_tests_from_beside_the_page(browser, tmp_path):
 
 def test_a_tree_100000_deep_is_drawn_to_its_end(browser, tmp_path):
     index = merged(tmp_path, [generated_report.cycle("deep", 2, 100_000)])
-    page = ReportPage(browser, index, "#view=flame&fn=0")
+    page = ReportPage(browser, index, "#view=functions")
+    page.click(generated_report.function(0)["name"].replace(generated_report.STRING, "std::string"))
+    page.click("Flame graph")
     assert [row["Calls"] for row in page.panel_table("Callees").values()] == ["50,000"]
-    assert chart_rows(page) > 99_000
+    assert page.chart_rows() > 99_000
     page.click("Bottom-up")
     page.click("deep", "aside")
     page.click("Timeline")

@@ -1,0 +1,100 @@
+"""The gate with several baselines: quiet on unchanged reruns, and loud on planted changes."""
+
+import json
+import random
+
+import pytest
+
+from support import cmake, generated_report, reports, tools
+
+# `work STEADY POLLS` calls steady() and poll_once() that often.
+SOURCE = """
+#include <stdlib.h>
+static void steady(void) {}
+static void poll_once(void) {}
+int main(int argc, char** argv) {
+  for (int i = atoi(argv[1]); i > 0; --i) steady();
+  for (int i = atoi(argv[2]); i > 0; --i) poll_once();
+  return 0;
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    source = tmp_path_factory.mktemp("gate") / "work.c"
+    source.write_text(SOURCE)
+    return tools.build("gcc", source.with_suffix(""), source)
+
+
+def diff(old, new, *options, status):
+    return json.loads(tools.xraykit("diff", old, new, "--format=json", *options, status=status).stdout)["gate"]
+
+
+def test_what_varies_is_held_to_its_range_and_the_rest_to_the_limit(program, tmp_path):
+    def run(steady, polls):
+        recordings = tmp_path / f"in-{steady}-{polls}"
+        reports.make(reports.record(recordings, program, {"serve": [steady, polls]}), tmp_path / "new")
+        return tmp_path / "new"
+
+    kept = tmp_path / "kept"
+    polls = random.Random(18).sample(range(5000, 15000), 18)
+    for count in polls[:7]:
+        tools.xraykit("keep", run(10000, count), kept)
+    assert len(list(kept.iterdir())) == 5
+    for count in polls[7:]:
+        text = tools.xraykit("diff", kept, run(10000, count), "--fail-on=calls=5%").stdout
+        assert "poll_once" in text.partition("nsteady")[2]
+    for new, culprit in [((11000, 15001), "steady"), ((10000, 200000), "poll_once")]:
+        assert diff(kept, run(*new), "--fail-on=calls=5%", status=1)["breaches"][0]["function"] == culprit
+    diff(kept, tmp_path / "new", "--fail-on=calls=5%", "--ignore-function=poll_*", status=0)
+
+
+def timed_report(folder, times):
+    """`times` has each test's milliseconds of CPU time for each function."""
+    profiles = [generated_report.profile(test, [
+        generated_report.CallPath(0, generated_report.function(number), 1, int(ms * 1e6))
+        for number, ms in enumerate(each)]) | {"holdups": []} for test, each in times.items()]
+    return generated_report.merged(folder, profiles).parent
+
+
+def test_cpu_time_allows_for_a_machine_that_is_slower_throughout(tmp_path):
+    usual = [400, 300, 200, 150, 100]
+    old = timed_report(tmp_path / "old", {"a": usual, "b": usual})
+    slower = [ms * 1.8 for ms in usual]
+    diff(old, timed_report(tmp_path / "slower", {"a": slower, "b": slower}), "--fail-on=cpu=20%", status=0)
+    planted = timed_report(tmp_path / "planted", {"a": slower, "b": [slower[0], slower[1] * 1.5, *slower[2:]]})
+    first = diff(old, planted, "--fail-on=cpu=20%", status=1)["breaches"][0]
+    assert (first["test"], first["measure"]) == ("b", "cpu_ns") and "step1" in first["function"]
+    diff(old, planted, "--fail-on=cpu=20%", "--ignore-test=b*", status=0)
+
+
+def test_the_switch_takes_a_folder_of_baselines_and_globs(tmp_path):
+    project = cmake.Project(tmp_path).write("""
+        add_executable(work work.c)
+        add_test(NAME varies COMMAND sh -c "$<TARGET_FILE:work> $VARIES")
+        add_test(NAME stress COMMAND sh -c "$<TARGET_FILE:work> $STRESS")
+    """)
+    project.configure()
+    project.build()
+    for calls in (1000, 2000, 1000):
+        project.ctest(env={"VARIES": calls, "STRESS": 1000})
+        tools.xraykit("keep", project.report, tmp_path / "kept")
+    project.reconfigure(f"-DXRAYKIT_BASELINE={tmp_path}/kept", "-DXRAYKIT_FAIL_ON=calls=5%",
+                        "-DXRAYKIT_IGNORE_TEST=str*")
+    project.ctest(env={"VARIES": 2500, "STRESS": 9000})
+    assert project.ctest(env={"VARIES": 90000, "STRESS": 1000}, status=None).returncode != 0
+
+
+def test_one_failing_case_leaves_the_gate_on_for_the_others(tmp_path):
+    source = tmp_path / "t.cpp"
+    source.write_text("""
+        #include <gtest/gtest.h>
+        void step() {}
+        TEST(S, Fails) { EXPECT_EQ(getenv("WORSE"), nullptr); }
+        TEST(S, Works) { for (int i = getenv("WORSE") ? 2000 : 1000; i > 0; --i) step(); }""")
+    program = tools.build("gcc", tmp_path / "t", source, "-lgtest_main", "-lgtest")
+    tools.xraykit("run", "-o", tmp_path / "old", "--", program)
+    tools.xraykit("run", "-o", tmp_path / "new", "--", program, env={"WORSE": 1}, status=1)
+    first = diff(tmp_path / "old", tmp_path / "new", "--fail-on=calls=5%", status=1)["breaches"][0]
+    assert (first["test"], first["function"]) == ("t/S.Works", "step()")

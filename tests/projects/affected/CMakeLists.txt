@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.20)
+project(post C)
+enable_testing()
+
+add_library(post STATIC post.c)
+add_library(text STATIC text.c)
+add_executable(post_test post_test.c)
+add_executable(text_test text_test.c)
+target_link_libraries(post_test post)
+target_link_libraries(text_test text)
+
+foreach(name price zone weight surcharge stamp)
+  add_test(NAME ${name} COMMAND post_test ${name})
+endforeach()
+add_test(NAME "vowels (a|e)" COMMAND text_test vowels)
+add_test(NAME words COMMAND text_test words ${CMAKE_SOURCE_DIR}/words.txt)
+set_tests_properties(stamp PROPERTIES FIXTURES_SETUP stamps)
+set_tests_properties(words PROPERTIES FIXTURES_REQUIRED stamps)
