@@ -10,8 +10,8 @@
 namespace xraykit {
 namespace {
 
-// A call that began earlier runs on with a count of zero, as a worker's loop does in a later case. But outside a
-// binary's cases, such a node only leads to where some calls were placed by estimate.
+// A call that began earlier runs on with a count of zero, as a worker's loop does in a later case. But
+// outside a binary's cases, such a node only leads to where some calls were placed by estimate.
 std::vector<bool> functions_run(const std::vector<Test>& tests, size_t index, const Profile& profile) {
   const bool has_cases = index + 1 < tests.size() && tests[index + 1].case_of == tests[index].name;
   std::vector<bool> run(profile.functions.size());

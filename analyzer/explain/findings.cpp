@@ -79,7 +79,9 @@ class Findings {
   std::string timeout_text() const {
     // Of its whole time, since the tracer does not slow a test that waits.
     const uint64_t whole = std::max(test_.duration, test_.overhead + test_.cpu);
-    return test_.overhead * 100 <= whole ? "timed out" : fmt::format("timed out (tracer's share {})", share(test_.overhead, whole));
+    return test_.overhead * 100 <= whole
+               ? "timed out"
+               : fmt::format("timed out (tracer's share {})", share(test_.overhead, whole));
   }
 
   // "had a child that ", and the like, where the process is not simply the test.
@@ -190,13 +192,15 @@ class Findings {
       // An alarm is a test's own time limit, and the cause may then be in any thread.
       const bool is_watchdog = incident->signal == SIGALRM && !may_be_meant_to_die(process);
       if (process.was_stopped())
-        add_threads(index, describe_threads(profile_, index, incident->tid), is_watchdog ? Rank::kStop : Rank::kAside);
+        add_threads(index, describe_threads(profile_, index, incident->tid),
+                    is_watchdog ? Rank::kStop : Rank::kAside);
       return;
     }
     std::vector<Finding> threads =
         process.was_stopped() ? describe_threads(profile_, index, 0) : std::vector<Finding>();
     // A child that ran within one case is told of there.
-    if (parent_of(process) != nullptr && std::ranges::count(profile_.threads, index, &Thread::process) == 0) return;
+    if (parent_of(process) != nullptr && std::ranges::count(profile_.threads, index, &Thread::process) == 0)
+      return;
     // A case shares its process with the others, and that may have ended long after it.
     if (threads.empty() &&
         (!test_.case_of.empty() || (process.signal == 0 && process.exit_code.value_or(0) == 0)))

@@ -42,9 +42,10 @@ class LongText {
       line(0, "In {}: {}", place, printable(finding.text));
     else
       line(0, "{} {}{}",
-           is_first           ? printable(explanation_.test.label())
-           : finding.is_aside ? "Besides, it"
-           : finding.kind == "deadlock" ? "It" : "It also",
+           is_first                     ? printable(explanation_.test.label())
+           : finding.is_aside           ? "Besides, it"
+           : finding.kind == "deadlock" ? "It"
+                                        : "It also",
            printable(finding.text), place.empty() ? "" : ", in " + place);
     for (const std::string& detail : finding.details)
       for (const std::string& part : split_words(detail, "\n")) line(2, "{}", printable(part));

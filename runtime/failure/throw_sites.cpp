@@ -42,7 +42,9 @@ void note_throw(uintptr_t object, const void* type, uintptr_t slot) {
     site.object = object;
     site.type = type;
     site.frames[0] = *reinterpret_cast<const uintptr_t*>(slot) - 1;
-    site.depth = ++thread->throws_in_case <= kWalkedInCase ? trace_from_call(slot, site.frames, ThrowSite::kMostFrames).depth : 1;
+    site.depth = ++thread->throws_in_case <= kWalkedInCase
+                     ? trace_from_call(slot, site.frames, ThrowSite::kMostFrames).depth
+                     : 1;
   });
 }
 

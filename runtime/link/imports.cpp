@@ -119,7 +119,8 @@ constexpr Watched kWatched[] = {
 };
 constexpr size_t kStubs = sizeof kWatched / sizeof *kWatched, kStubSize = 32;
 constexpr size_t kLocks = 3;  // The first of them.
-constexpr size_t kJoinThread = kLocks, kFirstForSandbox = kJoinThread + 1, kForSandbox = 2, kThrow = kFirstForSandbox + kForSandbox;
+constexpr size_t kJoinThread = kLocks, kFirstForSandbox = kJoinThread + 1, kForSandbox = 2,
+                 kThrow = kFirstForSandbox + kForSandbox;
 
 #define XRAYKIT_MOST_STUBS "104"
 static_assert(kStubs <= 104 && kLocks == 3);

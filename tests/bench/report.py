@@ -1,73 +1,86 @@
-"""The report on many short GoogleTest tests at -O0, beside the time that ctest takes to run them."""
+"""Short GoogleTest tests of nlohmann/json at -O0: ctest with the switch and its report, beside a plain ctest."""
 
 import os
 import shutil
 from functools import partial
 from pathlib import Path
 
-from .measure import ROOT, XRAYKIT, Cost, Job, Row, compare, execute
+from .measure import PREFIX, XRAYKIT, Job, Row, compare, execute
 
-GOOGLETEST = Path("/usr/src/googletest/googletest")
+PRELUDE = """
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+using nlohmann::json;
+static void check(int n) {
+  const json order = {{"id", n}, {"items", {1, 2, n}}, {"name", "x" + std::to_string(n)}};
+  EXPECT_EQ(json::parse(order.dump())["id"].get<int>(), n);
+}
+"""
+CASES = """
+struct Orders : testing::TestWithParam<int> {};
+TEST_P(Orders, Case) { check(GetParam()); }
+INSTANTIATE_TEST_SUITE_P(All, Orders, testing::Range(0, std::atoi(std::getenv("CASES"))));
+"""
+PROJECT = """
+cmake_minimum_required(VERSION 3.20)
+project(orders CXX)
+find_package(GTest REQUIRED)
+enable_testing()
+link_libraries(GTest::gtest_main)
+add_executable(tests tests.cpp)
+add_executable(cases cases.cpp)
+if(AS_CASES)
+  add_test(NAME cases COMMAND cases)
+  set_tests_properties(cases PROPERTIES ENVIRONMENT CASES=${COUNT})
+else()
+  foreach(number RANGE 1 ${COUNT})
+    math(EXPR case "${number} % ${WRITTEN}")
+    add_test(NAME t${number} COMMAND tests --gtest_filter=Orders.Case${case})
+  endforeach()
+endif()
+"""
 
 
-def build(folder: Path) -> Path:
+def write_project(folder: Path, written: int) -> None:
+    tests = "".join(f"TEST(Orders, Case{number}) {{ check({number}); }}\n" for number in range(written))
     folder.mkdir(parents=True, exist_ok=True)
-    sources = [ROOT / "tests/projects/report/short_tests.cpp", GOOGLETEST / "src/gtest-all.cc",
-               GOOGLETEST / "src/gtest_main.cc"]
-    execute(Job([XRAYKIT, "cc", "clang++-22", "-O0", f"-I{GOOGLETEST}", f"-I{GOOGLETEST}/include", *sources,
-                 "-o", folder / "short_tests"]))
-    return folder / "short_tests"
-
-
-def describe_tests(folder: Path, program: Path, tests: int) -> None:
-    """With no hook, so that ctest's time is the tests' alone."""
-    folder.mkdir()
-    (folder / "CTestTestfile.cmake").write_text("".join(
-        f"add_test(t{case} [[{program}]])\n"
-        f"set_tests_properties(t{case} PROPERTIES\n"
-        f"  ENVIRONMENT [[CASE={case};XRAYKIT_DIR={folder}/in/t{case}]])\n"
-        for case in range(tests)))
+    for name, text in {"tests.cpp": PRELUDE + tests, "cases.cpp": PRELUDE + CASES, "CMakeLists.txt": PROJECT}.items():
+        if not (folder / name).exists() or (folder / name).read_text() != text:
+            (folder / name).write_text(text)
 
 
 def megabytes(folder: Path) -> str:
     return f"{sum(path.stat().st_blocks for path in folder.rglob('*')) * 512 / 1e6:,.0f} MB"
 
 
-def fresh(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+def fresh(*folders: Path) -> None:
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
     os.sync()
 
 
-def row_of(tests: int, costs: dict[str, Cost], report: Path) -> Row:
-    ratio = f"{costs['report'].seconds / costs['ctest'].seconds:.2f}" if "ctest" in costs else ""
-    cells = {name: str(costs.get(name, "")) for name in ["ctest", "report", "diff", "merge"]}
-    return {"Short tests": f"{tests:,}", **cells, "report / ctest": ratio, "On disk": megabytes(report)}
-
-
-def measure(folder: Path, program: Path, tests: int) -> Row:
-    describe_tests(folder, program, tests)
-    recordings, report, merged = folder / "in", folder / "report", folder / "merged"
-    jobs = {"ctest": Job(["ctest", "-Q"], cwd=folder, before=partial(fresh, recordings)),
-            "report": Job([XRAYKIT, "report", recordings, "-o", report], before=partial(fresh, report)),
+def measure(folder: Path, written: int, count: int, as_cases: bool) -> Row:
+    for switch in ("off", "xray"):
+        execute(Job(["cmake", "-G", "Ninja", "-S", folder, "-B", folder / switch, f"-DSANITIZER={switch}",
+                     f"-DCMAKE_PROJECT_INCLUDE={PREFIX}/share/xraykit/cmake/XRayKit.cmake",
+                     f"-DWRITTEN={written}", f"-DCOUNT={count}", f"-DAS_CASES={as_cases}"], env={"CXX": "clang++-22"}))
+        execute(Job(["ninja", "-C", folder / switch]))
+    report, merged = folder / "xray/xray-report", folder / "merged"
+    jobs = {"Plain ctest": Job(["ctest", "-Q"], cwd=folder / "off"),
+            "Traced and reported": Job(["ctest", "-Q"], cwd=folder / "xray",
+                                       before=partial(fresh, report, report.with_suffix(".previous"))),
             "diff": Job([XRAYKIT, "diff", report, report]),
-            "merge": Job([XRAYKIT, "merge", report, "-o", merged], before=partial(fresh, merged))}
-    return row_of(tests, dict(zip(jobs, compare(list(jobs.values()), rounds=2))), report)
-
-
-def measure_tenfold(folder: Path, tests: int) -> Row:
-    """Links each recording in `folder` ten times, which is quicker than running ten times the tests."""
-    for test in list((folder / "in").iterdir()):
-        for copy in range(1, 10):
-            shutil.copytree(test, f"{test}-{copy}", copy_function=os.link)
-    report = folder / "report"
-    job = Job([XRAYKIT, "report", folder / "in", "-o", report], before=partial(fresh, report))
-    return row_of(10 * tests, {"report": compare([job], rounds=1)[0]}, report)
+            "merge": Job([XRAYKIT, "merge", report, "-o", merged], before=partial(fresh, merged)),
+            "explain": Job([XRAYKIT, "explain", report])}
+    costs = compare(list(jobs.values()), rounds=2 if count <= written else 1)
+    row = {"Size": f"{count:,} {'cases' if as_cases else 'tests'}", **dict(zip(jobs, map(str, costs))),
+           "Times plain": f"{costs[1].seconds / costs[0].seconds:.1f}", "On disk": megabytes(report)}
+    fresh(report, merged)
+    return row
 
 
 def run(scratch: Path, quick: bool) -> list[Row]:
-    folder = scratch / "report"
-    program, many = build(folder), 30 if quick else 1000
-    rows = [measure(folder / "few", program, 10), measure(folder / "many", program, many),
-            measure_tenfold(folder / "many", many)]
-    fresh(folder)
-    return rows
+    folder, written = scratch / "report", 30 if quick else 1000
+    write_project(folder, written)
+    return [measure(folder, written, count, as_cases)
+            for as_cases in (False, True) for count in (written, 10 * written)]

@@ -7,25 +7,12 @@ import pytest
 
 from support import cmake, meson, reports, tools
 from support.mutations import mutations
+from support.repository import commit, git, replace
 
 POST = tools.ROOT / "tests/projects/affected"
 OF_POST = {"price", "zone", "weight", "surcharge", "stamp"}
 VOWELS = "vowels (a|e)"
 EVERY = OF_POST | {VOWELS, "words"}
-
-
-def git(source, *arguments):
-    return tools.run("git", "-c", "user.name=test", "-c", "user.email=test@example.org", *arguments, cwd=source)
-
-
-def commit(source):
-    for step in (["init"], ["add", "-A"], ["commit", "-m", "step"]):
-        git(source, *step)
-
-
-def replace(file, old, new):
-    assert old in file.read_text()
-    file.write_text(file.read_text().replace(old, new))
 
 
 def affected(project, *options):

@@ -55,7 +55,9 @@ void read_pipe() {
 }  // namespace
 
 // Never called. It takes the address of std::thread::join, so the linker routes every join another way.
-int unused() { return std::async([] { return 1; }).get(); }
+int unused() {
+  return std::async([] { return 1; }).get();
+}
 
 int main(int, char** words) {
   const std::string_view way = words[1];
