@@ -15,11 +15,11 @@ bool is_output_folder(const fs::path& folder) {
   return fs::exists(folder / "CMakeCache.txt") || fs::exists(folder / "meson-private") || is_report(folder);
 }
 
-bool is_compiler_output(const fs::path& file) {
+bool is_left_by_tools(const fs::path& file) {
   if (std::error_code absent; !fs::is_regular_file(file, absent)) return false;
   const std::string start = read_file_start(file, 8);
-  return start.starts_with("\177ELF") || start == "!<arch>\n" || file.extension() == ".d" ||
-         file.extension() == ".xraykit";
+  return start.starts_with("\177ELF") || start == "!<arch>\n" || file.filename() == ".wraplock" ||
+         file.extension() == ".pyc" || file.extension() == ".d" || file.extension() == ".xraykit";
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ Words new_files(const Git& git) {
       if (added) known->second = is_output_folder(git.top() / folder);
       if (known->second) return true;
     }
-    return is_compiler_output(git.top() / file);
+    return is_left_by_tools(git.top() / file);
   });
   return files;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "affected/changed_files.h"
+#include "affected/generators.h"
 #include "affected/old_tree.h"
 #include "names/name_glob.h"
 
@@ -29,7 +30,8 @@ bool is_blank(const Hunk& hunk) {
 
 class ImpactFinder {
  public:
-  ImpactFinder(const Git& git, const SourceMap& map) : git_(git), map_(map), old_(git, map.revision) {
+  ImpactFinder(const Git& git, const SourceMap& map)
+      : git_(git), map_(map), old_(git, map.revision), generators_(old_) {
     for (const auto& [module, files] : map.files_by_module)
       for (const std::string& file : files) modules_by_file_[file].insert(module);
   }
@@ -40,13 +42,17 @@ class ImpactFinder {
       return add_whole_file(file, "changed");
     const std::vector<Hunk> hunks = parse_hunks(git_.hunks(revisions, file));
     if (hunks.empty()) add_whole_file(file, "changed");
-    for (const Hunk& hunk : hunks)
-      if (!is_blank(hunk) || old_.text(file).directive_of(hunk.first) != 0) add_hunk(file, hunk);
+    add_build_steps(file);
+    for (const Hunk& hunk : hunks) {
+      if (!is_blank(hunk) || !old_.text(file).ignores_blank_line_at(hunk.first)) add_hunk(file, hunk);
+      add_renumbered(file, hunk);
+    }
   }
 
   // A macro, a type, a table or an initialiser in it may have changed.
   void add_whole_file(const std::string& file, const std::string& how) {
     if (!impact_.on_everything.empty()) return;
+    add_build_steps(file);
     std::set<std::string> modules;
     const bool is_code = modules_by_file_.contains(file) || is_c_header(file);
     for (const std::string& includer : is_code ? old_.includers_of(file) : std::set<std::string>())
@@ -62,6 +68,24 @@ class ImpactFinder {
   Impact finish() && { return std::move(impact_); }
 
  private:
+  void add_build_steps(const std::string& file) {
+    if (const std::string program = generators_.built_from(file, is_header(file)); !program.empty())
+      impact_.on_everything =
+          fmt::format("may use what the build makes with {}, which may be built from {}", program, file);
+  }
+
+  // Code below a change may spell out its own line, or count the uses above it.
+  void add_renumbered(const std::string& file, const Hunk& hunk) {
+    const auto counts = [](const std::string& line) { return has_word(line, "__COUNTER__"); };
+    if (std::ranges::any_of(hunk.removed, counts) || std::ranges::any_of(hunk.added, counts))
+      return add_whole_file(file, "changed in its uses of __COUNTER__");
+    const SourceText& text = old_.text(file);
+    for (uint32_t line = hunk.first; hunk.added.size() != hunk.removed.size() && line <= text.size(); ++line)
+      if (text.directive_of(line) == 0 &&
+          (has_word(text.code(line), "__LINE__") || has_word(text.code(line), "source_location")))
+        add_hunk(file, {line, {std::string(text.code(line))}, {std::string(text.code(line))}});
+  }
+
   void add_unknown_modules() {
     for (const auto& [module, files] : map_.files_by_module)
       if (files.empty())
@@ -85,8 +109,14 @@ class ImpactFinder {
     if (std::ranges::none_of(bodies, [&](const auto& each) { return text.is_within(hunk, each.second); }))
       return add_whole_file(file, fmt::format("changed outside a function's body at line {}", hunk.first));
     // A lambda or a local class in that body may run long after it.
-    for (const auto& [line, body] : bodies)
-      if (line < end && hunk.first <= body.closes) add_function(file, line, place, true);
+    for (const auto& [line, body] : bodies) {
+      if (line >= end || hunk.first > body.closes) continue;
+      // A lambda is constexpr without saying so.
+      if (text.is_seen_by_compiler(line, body) || (is_lambda(file, line) && !is_inside_body(file, line)))
+        return add_whole_file(file,
+                              fmt::format("changed at line {}, on which compiling may depend", hunk.first));
+      add_function(file, line, place, true);
+    }
     for (const auto& [line, definition] : map_.definitions.at(file))
       if (!bodies.contains(line) && std::ranges::any_of(bodies, [&, line = line](const auto& each) {
             return each.second.opens <= line && line < end && text.is_within(hunk, each.second);
@@ -98,13 +128,10 @@ class ImpactFinder {
   void add_function(const std::string& file, uint32_t line, const std::string& place,
                     bool may_have_vanished) {
     const Definition& definition = map_.definitions.at(file).at(line);
-    const auto body = bodies_in(file).find(line);
     const std::string name =
         definition.name.empty() ? fmt::format("the code at {}:{}", file, line) : definition.name;
     if (definition.is_untraced)
       return add_whole_file(file, fmt::format("changed in {}, where calls are not traced", name));
-    if (body != bodies_in(file).end() && old_.text(file).is_seen_by_compiler(line, body->second))
-      return add_whole_file(file, fmt::format("changed in {}, on which compiling depends", name));
     for (const std::string& host : definition.hosts) {
       impact_.on_functions.emplace(host, fmt::format("reaches {}, for the change at {}", name, place));
       if (const auto built = modules_by_file_.find(file); built != modules_by_file_.end())
@@ -115,14 +142,12 @@ class ImpactFinder {
   }
 
   // An optimiser can work out a call's result, or that it does nothing, and leave no trace of it in the
-  // caller. So whatever can see the function and names it counts as changed.
+  // caller. So whatever can see the function and names it counts as changed, and so on for that.
   void add_callers(const std::string& file, uint32_t line, const std::string& place) {
     const Definition& definition = map_.definitions.at(file).at(line);
     const std::string_view head = old_.text(file).code(line);
-    const bool is_lambda =
-        definition.name.empty() && head.find('[') != head.npos && !has_word(head, "operator");
     const bool is_test = has_word(head.substr(0, head.find('(')), "TEST") || head.starts_with("TEST_");
-    if (is_test || (is_lambda && is_inside_body(file, line))) return;
+    if (is_test || (is_lambda(file, line) && is_inside_body(file, line))) return;
     const std::set<std::string> seeing = old_.includers_of(file);
     // Constructors, destructors and operators are called without being named.
     const std::string_view before_name = head.substr(0, head.find(definition.name + "("));
@@ -133,10 +158,18 @@ class ImpactFinder {
         (file.back() != 'c' && before_name.find_first_not_of(" \t") == before_name.npos &&
          before_name.size() != 0) ||
         before_name.ends_with(definition.name + "::") || has_word(before_name, "explicit");
-    if (is_unnamed && map_.has_lto)
-      return add_whole_file(file, "changed in code that is called without being named");
-    if (!is_unnamed) return add_mentions(definition.name, map_.has_lto ? nullptr : &seeing, place);
+    const bool is_found_by_name = !is_unnamed && !old_.may_paste(definition.name, seeing);
+    constexpr size_t kMostFollowed = 500;  // Each costs a search of the repository.
+    if (followed_.size() > kMostFollowed || (!is_found_by_name && map_.has_lto))
+      return add_whole_file(file, "has code whose callers cannot all be found");
+    if (is_found_by_name) return add_mentions(definition.name, map_.has_lto ? nullptr : &seeing, place);
     for (const std::string& other : seeing) add_all_functions(other, place);
+  }
+
+  bool is_lambda(const std::string& file, uint32_t line) {
+    const std::string_view head = old_.text(file).code(line);
+    return map_.definitions.at(file).at(line).name.empty() && head.find('[') != head.npos &&
+           !has_word(head, "operator");
   }
 
   bool is_inside_body(const std::string& file, uint32_t line) {
@@ -177,18 +210,12 @@ class ImpactFinder {
     for (const auto& [start, body] : bodies_in(file)) {
       if (line < start || line > body.closes) continue;
       is_placed = true;
-      constexpr uint32_t kLinesOfATinyFunction = 4;
-      const bool may_vanish_too =
-          map_.definitions.at(file).at(start).is_inlined || body.closes - body.opens <= kLinesOfATinyFunction;
-      add_function(file, start, place, may_vanish_too);
+      add_function(file, start, place, true);
     }
-    // A declaration or a table's entry is no call. An indented call is in a function that has left no code at
-    // all.
-    const std::string_view code = old_.text(file).code(line);
-    const size_t at = code.find(word + "(");
-    if (is_placed || at == code.npos || (code[0] != ' ' && code[0] != '\t' && code.find('{') > at)) return;
+    // Otherwise it is in a table, or in a function that has left no code at all.
+    if (is_placed || only_declares(old_.text(file).code(line), word)) return;
     if (is_header(file))
-      add_whole_file(file, "calls the function that changed at " + place);
+      add_whole_file(file, "uses the function that changed at " + place);
     else
       add_all_functions(file, place);
   }
@@ -196,6 +223,7 @@ class ImpactFinder {
   const Git& git_;
   const SourceMap& map_;
   OldTree old_;
+  Generators generators_;
   std::map<std::string, std::set<std::string>> modules_by_file_;
   std::map<std::string, std::map<uint32_t, Body>> bodies_;
   std::set<std::pair<std::string, uint32_t>> followed_;

@@ -1,5 +1,7 @@
 #include "affected/old_tree.h"
 
+#include <algorithm>
+
 namespace xraykit {
 
 const SourceText& OldTree::text(const std::string& file) {
@@ -47,6 +49,26 @@ std::set<std::string> OldTree::includers_of(const std::string& file) {
       if (found.insert(entry->second).second) names.push_back(name_of(entry->second));
   }
   return found;
+}
+
+bool OldTree::may_paste(const std::string& name, const std::set<std::string>& files) {
+  if (!pastes_) pastes_ = grep({"-E", "-e", "[[:alnum:]_] *## *[[:alnum:]_]"});
+  const auto is_piece = [&](const std::string& word) {
+    return word.size() > 2 && word != name && (name.starts_with(word) || name.ends_with(word));
+  };
+  return std::ranges::any_of(*pastes_, [&](const auto& paste) {
+    return files.contains(paste.first) ||
+           std::ranges::any_of(split_words(paste.second, "# \t(),;*&\\\r"), is_piece);
+  });
+}
+
+Words OldTree::texts_matching(const std::string& pattern) const {
+  std::set<std::string> files;
+  for (const auto& [file, line] : grep({"-i", "-E", "-e", pattern})) files.insert(file);
+  Words texts;
+  for (const std::string& file : files)
+    texts.push_back(git_.tell({"cat-file", "blob", revision_ + ":" + file}));
+  return texts;
 }
 
 bool OldTree::forces_includes() const {

@@ -22,6 +22,12 @@ class OldTree {
   // that only defines macros. Includes are matched by file name alone.
   std::set<std::string> includers_of(const std::string& file);
 
+  // Whether a macro may put this name together for one of those files.
+  bool may_paste(const std::string& name, const std::set<std::string>& files);
+
+  // The whole text of each file that has such a line.
+  Words texts_matching(const std::string& pattern) const;
+
   // Whether the build may put a header into files that do not name it.
   bool forces_includes() const;
 
@@ -32,6 +38,7 @@ class OldTree {
   const Git& git_;
   std::string revision_;
   std::map<std::string, SourceText> texts_;
+  std::optional<std::vector<std::pair<std::string, std::string>>> pastes_;
   std::optional<std::multimap<std::string, std::string>> includers_;  // By the name included; "" for a macro.
 };
 

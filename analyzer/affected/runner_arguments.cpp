@@ -45,11 +45,6 @@ std::string escaped(std::string_view name, std::string_view special) {
   return text;
 }
 
-std::string lower_case(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
-
 meson::TestList meson_tests(const std::filesystem::path& build, size_t& count) {
   std::vector<meson::Test> tests = meson::read_tests(build, false);
   count = tests.size();
@@ -87,8 +82,8 @@ Words meson_arguments(const std::vector<Test>& tests, const Selection& selection
     const meson::Test& test = list.test(index);
     if (is_ours(test) || unaffected.contains(list.unique_name(index))) continue;
     // From release 1.2 on, a name is a pattern. With no arguments, everything runs.
-    if (test.name.find_first_of("[\n") != test.name.npos || test.suites.empty()) return {};
-    names.insert(test.suites.front().substr(0, test.suites.front().find(':')) + ":" + test.name);
+    if (test.name.find_first_of("[\n") != test.name.npos) return {};
+    names.insert(":" + test.name);  // Of any project.
   }
   return names.empty() ? Words{"--suite=xraykit-nothing-affected"} : Words(names.begin(), names.end());
 }

@@ -1,9 +1,11 @@
 #include "affected/source_text.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <span>
 
+#include "support/text.h"
 #include "support/words.h"
 
 namespace xraykit {
@@ -52,6 +54,18 @@ bool has_word(std::string_view text, std::string_view word) {
   return false;
 }
 
+bool only_declares(std::string_view line, std::string_view function) {
+  const size_t at = line.rfind(function);
+  const std::string_view type = trimmed_end(line.substr(0, at)), rest = line.substr(at + function.size());
+  const auto is_of_type = [](char c) {
+    return is_word_letter(c) || std::string_view(" \t*&:<>").find(c) != std::string_view::npos;
+  };
+  const auto is_said = [&](std::string_view word) { return has_word(type, word); };
+  return rest.substr(indent_of(rest)).starts_with('(') && (at == 0 || !type.empty()) &&
+         !type.ends_with(':') && std::ranges::all_of(type, is_of_type) &&
+         std::ranges::none_of(std::array{"return", "else", "do", "throw"}, is_said);
+}
+
 std::vector<Hunk> parse_hunks(std::string_view diff) {
   std::vector<Hunk> hunks;
   for (const std::string& line : split_words(diff, "\n")) {
@@ -68,9 +82,10 @@ std::vector<Hunk> parse_hunks(std::string_view diff) {
 
 SourceText::SourceText(std::string_view text) : code_(1) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  for (size_t at = 0, inert_until = 0; at < text.size(); ++at) {
-    if (at >= inert_until) inert_until = end_of_inert(text, at);
+  for (size_t at = 0, inert_from = 0, inert_until = 0; at < text.size(); ++at) {
+    if (at >= inert_until) inert_until = end_of_inert(text, inert_from = at);
     ends_cleanly_ = inert_until != text.npos;
+    if (text[at] == '\n' && at < inert_until && text[inert_from] != '/') in_literal_.insert(size() + 1);
     if (text[at] == '\n')
       code_.emplace_back();
     else
@@ -155,8 +170,7 @@ bool SourceText::is_seen_by_compiler(uint32_t line, const Body& body) const {
   for (uint32_t at = body.opens - 1;
        at > 0 && (at >= line || code(at).find_first_of(";{}#") == std::string_view::npos); --at)
     head.insert(0, std::string(code(at)) + ' ');
-  std::string lower;
-  for (const char c : head) lower += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string lower = lower_case(head);
   // Projects hide the keyword in macros that are named after it.
   return lower.find("constexpr") != lower.npos || lower.find("consteval") != lower.npos ||
          (has_word(head.substr(0, head.find('(')), "auto") && head.find("->") == head.npos &&

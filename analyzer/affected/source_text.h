@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -49,11 +50,20 @@ class SourceText {
   // The first line of the directive that this line is part of, or zero.
   uint32_t directive_of(uint32_t line) const;
 
+  // It does not in a raw string, or where it would end a directive.
+  bool ignores_blank_line_at(uint32_t line) const {
+    return directive_of(line) == 0 && !in_literal_.contains(line);
+  }
+
  private:
+  std::set<uint32_t> in_literal_;  // The lines that begin inside one.
   std::vector<std::string> code_;
   bool ends_cleanly_ = true;  // Not inside a comment or a literal.
 };
 
 bool has_word(std::string_view text, std::string_view word);
+
+// Whether the line has nothing before `function` but a type, and a list of parameters after it.
+bool only_declares(std::string_view line, std::string_view function);
 
 }  // namespace xraykit

@@ -192,8 +192,36 @@ class Comparer {
     sort_worst_first(comparison_.tests, gate().floor);
     std::ranges::stable_sort(comparison_.unsteady, std::greater(),
                              [](const Unsteady& each) { return each.calls.most - each.calls.least; });
-    if (results_.size() > 1) judge_whole_run(by_age);
+    if (results_.size() > 1) {
+      drop_lone_jumps();
+      judge_whole_run(by_age);
+    }
     sort_breaches();
+  }
+
+  // A count that varies at all can jump by chance, as when a random seed takes a rare path. So a growth of
+  // under twice the limit counts only if it shows in two tests.
+  void drop_lone_jumps() {
+    FunctionTable functions;
+    std::map<FunctionId, size_t> tests;
+    const auto is_of_calls = [](const Breach& breach) {
+      return breach.function && breach.measure == Measure::kCalls;
+    };
+    for (const Breach& breach : comparison_.breaches)
+      if (is_of_calls(breach)) ++tests[functions.intern(breach.function)];
+    std::erase_if(comparison_.breaches, [&](const Breach& breach) {
+      return is_of_calls(breach) && breach.figure.is_unsteady() &&
+             tests[functions.intern(breach.function)] == 1 &&
+             breach.figure.growth() * 100 <
+                 2 * gate().calls.value_or(0) * static_cast<double>(breach.figure.before);
+    });
+  }
+
+  FunctionTable breached_functions() const {
+    FunctionTable functions;
+    for (const Breach& breach : comparison_.breaches)
+      if (breach.function) functions.intern(breach.function);
+    return functions;
   }
 
   // In a suite of short tests, a function has enough CPU time to be judged only over all of them.
@@ -201,9 +229,10 @@ class Comparer {
     std::vector<Changes> sums;
     for (auto sum = by_age.rbegin(); sum != by_age.rend(); ++sum) sums.push_back(sum->changes());
     const Learnt learnt = learn_noise(sums);
+    const FunctionTable named = breached_functions();
     for (const Breach& breach :
          Gate{.cpu = gate().cpu, .floor = gate().floor}.check("", learnt.whole, learnt.functions))
-      if (breach.function) comparison_.breaches.push_back(breach);
+      if (breach.function && !named.find(*breach.function)) comparison_.breaches.push_back(breach);
   }
 
   // Functions before whole tests, counts before times since they are certain, and then the largest growth.
@@ -220,10 +249,9 @@ class Comparer {
     Changes& functions = comparison_.functions =
         compare_functions(comparison_.before, comparison_.after, view.unfold);
     drop_ignored(functions, gate());
-    FunctionTable noisy, breached;
+    const FunctionTable breached = breached_functions();
+    FunctionTable noisy;
     for (const FunctionChange& noise : run_noise_.changes()) noisy.intern(noise.function);
-    for (const Breach& breach : comparison_.breaches)
-      if (breach.function) breached.intern(breach.function);
     for (FunctionChange& change : functions)
       if (const auto id = noisy.find(*change.function); id && !breached.find(*change.function))
         for (const auto member : {&Change::calls, &Change::library_calls, &Change::time})

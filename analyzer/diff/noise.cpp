@@ -32,12 +32,18 @@ void learn(Change& change, const std::vector<const Change*>& others) {
   }
 }
 
-// A sampled time is a number of ticks, which on a busy machine come 1.25 ms apart on average.
-void allow_for_sampling(Change& change) {
-  constexpr double kTickNs = 1.25e6, kDeviations = 4;
+// A sampled time is a number of ticks, which on a busy machine come 1.25 ms apart on average. Now and then
+// one comes much later, and gives a function the time of others. The whole's time is measured, so it must
+// show the growth too.
+void allow_for_sampling(Change& change, const Figure& whole) {
+  constexpr double kTickNs = 1.25e6, kDeviations = 3;
+  if (!change.cpu_is_sampled) return;
   const double deviation = std::sqrt(static_cast<double>(change.cpu.before) * kTickNs);
-  if (change.cpu_is_sampled)
-    change.cpu.slack = std::max(change.cpu.slack, static_cast<uint64_t>(kDeviations * deviation));
+  const double shown =
+      whole.growth() - static_cast<double>(std::max(whole.most, whole.before) - whole.before);
+  const double allowed = shown * 2 < change.cpu.growth() ? change.cpu.growth() : 0;
+  change.cpu.slack =
+      std::max(change.cpu.slack, static_cast<uint64_t>(std::max(allowed, kDeviations * deviation)));
 }
 
 }  // namespace
@@ -89,16 +95,16 @@ Learnt learn_noise(std::span<const Changes> baselines) {
       history[id][index] = &change;
       wholes[index].add(change);
     }
+  std::vector<const Change*> of_wholes;
+  for (const Change& whole : wholes) of_wholes.push_back(&whole);
+  learn(learnt.whole = wholes.back(), of_wholes);
   for (FunctionChange& change : learnt.functions) {
     std::vector<const Change*>& others = history[functions.intern(change.function)];
     // That row is there only where it can be compared.
     if (change.function == standard_library()) std::erase(others, nullptr);
     learn(change, others);
-    allow_for_sampling(change);
+    allow_for_sampling(change, learnt.whole.cpu);
   }
-  std::vector<const Change*> others;
-  for (const Change& whole : wholes) others.push_back(&whole);
-  learn(learnt.whole = wholes.back(), others);
   return learnt;
 }
 

@@ -4,20 +4,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cstdint>
 
 #include "formats/report.h"
+#include "support/text.h"
 
 namespace xraykit {
 namespace {
 
 constexpr size_t kLongestStem = 80;
-
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 // FNV-1a: unlike std::hash, the same in every release, so a test keeps its folder.
 uint32_t stable_hash(std::string_view text) {

@@ -82,6 +82,12 @@ std::string ellipsized(std::string_view text, size_t bytes) {
   return fmt::format("{}...", text.substr(0, bytes));
 }
 
+std::string lower_case(std::string text) {
+  for (char& letter : text)
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  return text;
+}
+
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
   std::string result;
   size_t done = 0;

@@ -25,6 +25,9 @@ std::string printable(std::string_view text);
 // Past `bytes`, valid UTF-8 is cut at a character's edge and ends in "...".
 std::string ellipsized(std::string_view text, size_t bytes);
 
+// Of ASCII letters only.
+std::string lower_case(std::string text);
+
 void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 // Three significant digits and a unit: "1.23 ms".

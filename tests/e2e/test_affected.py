@@ -210,3 +210,45 @@ def test_a_binary_runs_the_selected_cases(tmp_path, framework):
     assert len(cases_run()) == (framework == "catch2")
     replace(source, "return 2", "return 3")
     assert cases_run() == {"fills", "reads"}, "the second gets the result that the first has left"
+
+
+HIDDEN = {
+    "through a long wrapper": ("static int wrap(int n) {\n  n += 1;\n  n *= 2;\n  n -= 2;\n  n /= 2;\n  n += seven();\n"
+                               "  return n;\n}\nint outer(int n) {\n  n += 1;\n  n -= 1;\n  n *= 1;\n  n += 0;\n"
+                               "  return wrap(n);\n}\nint use() { return outer(0); }", "return 7", "return 8"),
+    "after a space": ("static int wrap() { return seven (); }\nint use() { return wrap(); }", "return 7", "return 8"),
+    "in a table": ("static int (*const table[])() = {seven};\nint use() { return table[0](); }", "return 7", "return 8"),
+    "pasted": ("#define CALL(end) sev##end()\nint use() { return CALL(en); }", "return 7", "return 8"),
+    "in a raw string": ('const char text[] = R"(abc\nde)";\nint use() { return sizeof text; }', "abc\n", "abc\n\n"),
+    "by its line": ("int use() { return __LINE__ + 3; }", "  return 7", "  ;\n  return 7"),
+    "by the compiler": ("auto same = [](int n) {\n  return n;\n};\nconstexpr int kSize = same(7);\n"
+                        "int use() { return kSize; }\nint direct(int n) { return same(n); }", "return n;", "return 1;"),
+}
+
+
+@pytest.mark.parametrize("way", HIDDEN)
+def test_a_use_that_leaves_no_call_is_selected(compiler, way, tmp_path):
+    code, old, new = HIDDEN[way]
+    project = record(cmake.Project(tmp_path).write("""
+        set(CMAKE_CXX_STANDARD 17)
+        add_executable(t main.cpp code.cpp)
+        add_test(NAME uses COMMAND t)
+    """, {"code.cpp": f"int seven() {{\n  return 7;\n}}\n{code}\n",
+          "main.cpp": "int use();\nint main() { return use() != 7; }\n"}, "CXX"), "-DCMAKE_CXX_FLAGS=-O2",
+        compiler=compiler)
+    replace(project.source / "code.cpp", old, new)
+    project.build()
+    project.ctest(status=8)
+    assert selected(project) == {"uses"}
+
+
+def test_code_that_a_generator_runs_selects_every_test(tmp_path):
+    project = copy_of_post(tmp_path)
+    (project.source / "print.c").write_text("int count_words(const char*);\nint main(void) { count_words(\"\"); }\n")
+    with (project.source / "CMakeLists.txt").open("a") as lists:
+        lists.write("add_executable(print print.c text.c)\nadd_custom_command(OUTPUT made.h COMMAND print > made.h)\n")
+    record(project)
+    replace(project.source / "post.c", "value * 2", "value * 3")
+    assert selected(project) == {"weight"}
+    replace(project.source / "text.c", "count = 1", "count = 2")
+    assert selected(project) == EVERY

@@ -40,7 +40,8 @@ def seen_by_gdb(program):
              "frame = frame.older()")
     for way in WAYS:
         commands += [f"echo @@ {way}\\n", f"run {way}", f"python exec({lines.removeprefix('python ')!r})"]
-    output = tools.run("gdb", "-batch", "-nx", *(word for command in commands for word in ("-ex", command)), program).stdout
+    output = tools.run("gdb", "-batch", "-nx", *(word for command in commands for word in ("-ex", command)),
+                       program).stdout
     return {part.split()[0]: (re.search(r"received signal (\w+)", part)[1],
                               [int(line) for line in re.findall(rf"^at \S*{SOURCE.name} ([1-9]\d*)$", part, re.M)])
             for part in output.split("@@ ")[1:]}
@@ -69,7 +70,8 @@ def test_what_gdb_cannot_show(program, tmp_path):
     for way in ("overflow", "overflow_in_thread"):
         assert "SIGSEGV (stack overflow" in found[way]["text"]
         assert max(frame["times"] for frame in found[way]["stack"]) > 10_000
-        assert line_of("WAY overflow()") in [frame["line"] - offset for frame in found[way]["stack"] for offset in (0, 1)]
+        assert line_of("WAY overflow()") in [frame["line"] - offset for frame in found[way]["stack"]
+                                             for offset in (0, 1)]
     assert [reports.plain_name(frame["function"]) for frame in found["smashes_stack"]["stack"]] == [
         "smash", "smashes_stack", "main"]
     unwound = found["through_noexcept"]
@@ -117,7 +119,8 @@ def test_a_crash_under_a_script_ranks_above_a_child_that_was_meant_to_die(compil
     summary = tools.xraykit("run", "--", "make", "-i", cwd=tmp_path).stderr
     assert "passed, but ran failures, which crashed with SIGSEGV" in summary
     summary = tools.xraykit("run", "--", "make", status=2, cwd=tmp_path).stderr
-    assert re.search(rf"ran failures, which crashed with SIGSEGV .*:\n  null_write\(\) at \S+:{line_of('WAY null_write')} <-",
+    assert re.search(rf"ran failures, which crashed with SIGSEGV .*:\n"
+                     rf"  null_write\(\) at \S+:{line_of('WAY null_write')} <-",
                      summary)
     assert "SIGKILL" not in summary and "SIGABRT" not in summary
     (test,) = reports.tests(tmp_path / "xray-report").values()

@@ -16,8 +16,10 @@ def test_hangs_under_ctest(compiler, tmp_path):
     assert {findings[0]["kind"] for findings in found.values()} == {"timeout"}
 
     def said(way, kind):
-        return [re.sub(r"thread \d+", "thread N", re.sub(r"[\d.]+ m?s\b", "T", text)).replace("(anonymous namespace)::", "")
-                for finding in found[way] if finding["kind"] == kind for text in finding["details"] or [finding["text"]]]
+        return [re.sub(r"thread \d+", "thread N", re.sub(r"[\d.]+ m?s\b", "T", text))
+                .replace("(anonymous namespace)::", "")
+                for finding in found[way] if finding["kind"] == kind
+                for text in finding["details"] or [finding["text"]]]
 
     assert sorted(said("deadlock", "deadlock")) == [
         f"thread N waits for the lock {lock}, which thread N holds" for lock in ("accounts", "ledger")]

@@ -45,7 +45,8 @@ def test_each_case_has_its_verdict(compiler, framework, tmp_path):
     summary = tools.xraykit("run", "--", "./t", status=139, cwd=tmp_path).stderr
     report, case = tmp_path / "xray-report", "t/S." if framework == "gtest" else "t/"
     assert {name.removeprefix(case): test["status"] for name, test in reports.tests(report).items()} == {
-        "t": "failed", "passes": "passed", "fails": "failed", "throws": "failed", "after": "passed", "crashes": "failed"}
+        "t": "failed", "passes": "passed", "fails": "failed", "throws": "failed", "after": "passed",
+        "crashes": "failed"}
 
     found = {name.removeprefix(case): test["findings"][0] for name, test in reports.explained(report).items()}
     assert list(found) == ["crashes", "fails", "throws"]

@@ -55,7 +55,7 @@ def timed_report(folder, times):
     profiles = [generated_report.profile(test, [
         generated_report.CallPath(0, generated_report.function(number), 1, int(ms * 1e6))
         for number, ms in enumerate(each)]) | {"holdups": []} for test, each in times.items()]
-    return generated_report.merged(folder, profiles).parent
+    return reports.merged(folder, profiles).parent
 
 
 def test_cpu_time_allows_for_a_machine_that_is_slower_throughout(tmp_path):

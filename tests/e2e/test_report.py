@@ -76,7 +76,7 @@ def test_the_summary_is_short_and_says_where_a_test_stopped(program, tmp_path):
     assert summary == (tmp_path / "out/summary.txt").read_text()
     assert len(summary.splitlines()) <= 18
     assert "wait_for_supplier()" in summary and "x  std::" not in summary
-    assert re.search(r"crash crashed with SIGABRT:\n  abort <- read_label\(\) at tests/projects/report/inventory", summary)
+    assert "crash crashed with SIGABRT:\n  abort <- read_label() at tests/projects/report/inventory.cpp:" in summary
     assert re.search(r"<- scan_shelf\(\) at inventory.cpp:\d+\s+<- main at inventory.cpp:\d+\n", summary)
     assert summary.endswith(f"Report: {tmp_path}/out/index.html\n")
     assert reports.tests(tmp_path / "out")["crash"]["open_stacks"][0]["calls"][-1] == "read_label()"

@@ -19,7 +19,8 @@ def test_it_behaves_as_a_plain_build_does(compiler, flags, tmp_path):
     for way in WAYS:
         plain = tools.run(tmp_path / "plain", way, status=None)
         found = tools.run(traced, way, status=None, env={"XRAYKIT_DIR": tmp_path / "recordings" / way})
-        assert (way, found.returncode, found.stdout, found.stderr) == (way, plain.returncode, plain.stdout, plain.stderr)
+        assert (way, found.returncode, found.stdout, found.stderr) == (
+            way, plain.returncode, plain.stdout, plain.stderr)
     reports.make(tmp_path / "recordings", tmp_path / "report")
     found = reports.explained(tmp_path / "report")
     assert found["recover"]["findings"][0]["text"] == "exited with code 7"

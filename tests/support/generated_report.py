@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from support import tools
-
 STRING = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >"
 
 
@@ -90,9 +88,3 @@ def write_shard(folder: Path, profiles: Iterable[dict[str, Any]]) -> Path:
         (directory / "profile.json.gz").write_bytes(gzip.compress(json.dumps(stored).encode(), 1))
     (folder / "summary.json").write_text(json.dumps({"version": 1, "tests": tests, "functions": []}))
     return folder
-
-
-def merged(folder: Path, profiles: Iterable[dict[str, Any]]) -> Path:
-    """The page of a whole report of these."""
-    tools.xraykit("merge", write_shard(folder / "shard", profiles), "-o", folder / "report")
-    return folder / "report/index.html"

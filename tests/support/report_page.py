@@ -67,8 +67,8 @@ class ReportPage:
 
     def still_chart_picture(self) -> str:
         """Once a zoom has ended."""
-        self.browser.wait(lambda: self.browser.driver.execute_script(
-            "return !document.querySelector('canvas').__transition"))
+        self.browser.wait(lambda: bool(self.browser.driver.execute_script(
+            "return !document.querySelector('canvas').__transition")))
         self.settle()
         return self.chart_picture()
 

@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from support import tools
+from support import generated_report, tools
 
 INVENTORY = tools.ROOT / "tests/projects/report/inventory.cpp"
 TEST_FILES = {"account.txt", "account.json", "stacks.txt",
@@ -54,3 +54,9 @@ def explained(report, *arguments):
 
 def plain_name(function):
     return function.replace("(anonymous namespace)::", "").split("(")[0]
+
+
+def merged(folder, profiles):
+    """The page of a whole report of generated profiles."""
+    tools.xraykit("merge", generated_report.write_shard(folder / "shard", profiles), "-o", folder / "report")
+    return folder / "report/index.html"

@@ -28,7 +28,9 @@ Impact impact_of_changes(const Arguments& arguments, const SourceMap& map) {
     throw Error("'{}' is no commit of '{}'; check the name, or fetch more history",
                 printable(arguments.text("since")), printable(git->top().native()));
   if (map.revision.empty())
-    return {"is in a report that does not know its revision; make the report in a git checkout"};
+    return {
+        "is in a report that does not know its revision; make the report in a git checkout, and merge only "
+        "reports of one commit"};
   if (git->commit(map.revision).empty())
     return {fmt::format("is in a report of commit {:.12}, which this repository lacks; fetch more history",
                         printable(map.revision))};
@@ -40,6 +42,9 @@ std::string binary_of(const Arguments& arguments, const std::vector<Test>& tests
   for (const Test& test : tests)
     if (!test.case_of.empty()) binaries.insert(test.case_of);
   // One that the report does not know is new, or has one case, and runs whole.
+  if (arguments.has("test") && !binaries.contains(arguments.text("test")))
+    print_notice(fmt::format("the report has no cases of '{}', so all of them are selected",
+                             printable(arguments.text("test"))));
   if (arguments.has("test") || binaries.empty()) return arguments.text("test", "-");
   if (binaries.size() > 1)
     throw Error("the report has several binaries with cases; name one with --test, as '{}'",

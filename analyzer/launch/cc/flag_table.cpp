@@ -3,12 +3,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "formats/spelling.h"
 #include "launch/installation.h"
 #include "support/error.h"
 #include "support/mapped_file.h"
+#include "support/text.h"
 
 namespace xraykit {
 namespace {
@@ -52,7 +52,7 @@ Words FlagTable::parse_switch(std::string_view value) const {
 
   Words chosen;
   for (std::string word : split_words(value, ",; \t\r\n")) {
-    for (char& letter : word) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    word = lower_case(word);
     if (contains({"off", "none", "no", "false", "0"}, word)) continue;
     if (!contains(known, word)) {
       const std::string_view nearest = formats::nearest_word(word, known);

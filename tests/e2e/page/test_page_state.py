@@ -6,8 +6,8 @@ import pytest
 from selenium.webdriver import Keys
 
 from support import generated_report, tools
-from support.generated_report import merged
 from support.report_page import ReportPage
+from support.reports import merged
 
 SORTED_PRICES = "shop::sorted_prices(int)"
 

@@ -11,8 +11,8 @@ from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.color import Color
 
 from support import generated_report, tools
-from support.generated_report import merged
 from support.report_page import ROW_PIXELS, ReportPage
+from support.reports import merged
 
 HOSTILE_TEST = """</script><img src=x onerror=alert(1)> "&amp;' #?%20"""
 HOSTILE_FUNCTION = "<img/src=x/onerror=alert(2)></script><!--"

@@ -1,4 +1,4 @@
-project('post', 'c')
+project('the post', 'c')
 add_project_dependencies(dependency('xraykit'), language: 'c')
 
 post_test = executable('post_test', 'post_test.c', 'post.c')
