@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace xraykit::formats::report {
@@ -42,6 +43,11 @@ inline constexpr std::string_view kFilesOfRun[] = {kMarker,     kPage,         k
                                                    kSourceMap,  kFolderProbe};
 inline constexpr std::string_view kFilesOfTest[] = {kAccountText, kAccountJson, kStacks, kTrace,
                                                     kTimeTrace,   kPageScript,  kProfile};
+
+// A hard link to a test's kTrace, so that a browser saves it under the test's name.
+inline std::string named_trace(const std::string& test_folder) {
+  return test_folder + "." + std::string(kTrace);
+}
 
 // The "format" member of a profile. Its bulk is arrays of numbers, with times in nanoseconds:
 //   "functions"               Objects, or else each one's place in kFunctions less that of the last such one

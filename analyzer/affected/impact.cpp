@@ -156,7 +156,7 @@ class ImpactFinder {
         std::ranges::any_of(definition.hosts,
                             [](const std::string& host) { return host.find("C2E") != host.npos; }) ||
         (file.back() != 'c' && before_name.find_first_not_of(" \t") == before_name.npos &&
-         before_name.size() != 0) ||
+         !before_name.empty()) ||
         before_name.ends_with(definition.name + "::") || has_word(before_name, "explicit");
     const bool is_found_by_name = !is_unnamed && !old_.may_paste(definition.name, seeing);
     constexpr size_t kMostFollowed = 500;  // Each costs a search of the repository.

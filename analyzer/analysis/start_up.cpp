@@ -10,12 +10,15 @@ namespace {
 constexpr size_t kMostPathsKept = 500;
 
 // By node: whether it lies under a top-level call that is no test case, and has a framework's call in it.
-std::vector<bool> find_start_up(const CallTree& tree, const FunctionTable& functions) {
+// On the main thread, a top-level call of any library was made by a framework that is not instrumented.
+std::vector<bool> find_start_up(const CallTree& tree, const FunctionTable& functions, bool is_main) {
   std::vector<NodeId> tops(tree.size());
   std::vector<bool> marked(tree.size());
   for (NodeId id = 1; id < tree.size(); ++id) {
     tops[id] = tree[id].parent == CallTree::kRoot ? id : tops[tree[id].parent];
-    if (origin_of(functions[tree[id].function]) == Origin::kTestFramework &&
+    const Function& function = functions[tree[id].function];
+    if ((origin_of(function) == Origin::kTestFramework ||
+         (is_main && tops[id] == id && is_library(function))) &&
         functions[tree[tops[id]].function].kind != Function::Kind::kTestCase)
       marked[tops[id]] = true;
   }
@@ -40,7 +43,8 @@ void drop_library_spans(Thread& thread, const FunctionTable& functions, const st
 
 // Returns how many calls lost their paths.
 uint64_t condense(Thread& thread, Profile& profile) {
-  const std::vector<bool> is_start_up = find_start_up(thread.tree, profile.functions);
+  const std::vector<bool> is_start_up =
+      find_start_up(thread.tree, profile.functions, thread.tid == profile.processes[thread.process].pid);
   if (static_cast<size_t>(std::ranges::count(is_start_up, true)) <= kMostPathsKept) return 0;
   const FunctionId framework =
       profile.functions.intern(named_function("(test framework)", Function::Kind::kSpan));
@@ -82,9 +86,13 @@ void condense_start_up(Profile& profile) {
       if (profile.functions[thread.tree[id].function].kind == Function::Kind::kTestCase) return true;
     return false;
   };
+  const auto is_case = [&](const Span& span) {
+    return profile.functions[span.function].kind == Function::Kind::kTestCase;
+  };
   uint64_t calls = 0;
   for (Thread& thread : profile.threads)
-    if (has_case(thread) && thread.open_stack.empty()) calls += condense(thread, profile);
+    if (has_case(thread) && (thread.open_stack.empty() || is_case(thread.open_stack.front())))
+      calls += condense(thread, profile);
   if (calls == 0) return;
 
   std::vector<bool> is_timed(profile.functions.size());

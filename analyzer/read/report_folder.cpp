@@ -51,9 +51,9 @@ bool is_name_in_report(const fs::path& relative) {
   const auto is_among = [&](std::span<const std::string_view> own) {
     return std::ranges::count(own, parts.back().native()) != 0;
   };
-  return parts.size() == 1
-             ? is_among(names::kFilesOfRun)
-             : parts.size() == 3 && parts.front() == names::kTests && is_among(names::kFilesOfTest);
+  return parts.size() == 1 ? is_among(names::kFilesOfRun)
+                           : parts.size() == 3 && parts.front() == names::kTests &&
+                                 (is_among(names::kFilesOfTest) || parts[2] == names::named_trace(parts[1]));
 }
 
 bool is_file_of_report(const fs::path& file, const fs::path& folder) {

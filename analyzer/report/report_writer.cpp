@@ -115,7 +115,7 @@ void ReportWriter::add_source_map(const SourceMap& map) {
   write_directly(folder_.path() / names::kSourceMap, [&](Output& out) { write_source_map_json(map, out); });
 }
 
-ReportResult ReportWriter::finish(Notes notes, std::optional<BuildTime> build) && {
+ReportResult ReportWriter::finish(const Notes& notes, std::optional<BuildTime> build) && {
   Run run = std::move(run_).finish(notes_ += notes, std::move(build));
   if (const std::optional<Note> note = left_out_note(run)) {
     run.notes.add(*note);

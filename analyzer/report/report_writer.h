@@ -32,7 +32,7 @@ class ReportWriter {
   void add_source_map(const SourceMap& map);
 
   // Writes the run's own files and puts the folder in place.
-  ReportResult finish(Notes notes, std::optional<BuildTime> build) &&;
+  ReportResult finish(const Notes& notes, std::optional<BuildTime> build) &&;
 
  private:
   // It is one of about `tests`, which share the report's budget for timelines.

@@ -106,7 +106,7 @@ std::string hottest_functions(Profile hot, const ViewOptions& view) {
   for (const FunctionAccount& row : rows) {
     const Function& function = hot.functions[row.function];
     table.rows.push_back({(row.estimated ? "~" : "") + human_duration(row.cpu), share(row.cpu, whole),
-                          human_count(row.count) + "x", display_name(function, view),
+                          row.count != 0 ? human_count(row.count) + "x" : "", display_name(function, view),
                           display_location(function, view)});
   }
   return table.text();

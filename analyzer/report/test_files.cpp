@@ -25,7 +25,29 @@ std::vector<bool> minor_library_functions(const Profile& profile, std::span<cons
   for (const FunctionAccount& row : rows)
     if (row.total > whole / 20 && origin_of(profile.functions[row.function]) == Origin::kStandardLibrary)
       minor[row.function] = false;
+  for (FunctionId id = 0; id < minor.size(); ++id)
+    if (is_static_initializer(profile.functions[id])) minor[id] = true;
   return minor;
+}
+
+// The project's functions. Where there is a test case, those that only register it are not the test's own.
+std::vector<bool> own_functions(const Profile& profile) {
+  std::vector<bool> own = library_functions(profile.functions), in_case(own.size());
+  own.flip();
+  std::vector<bool> outside = in_case;
+  for (const Thread& thread : profile.threads) {
+    std::vector<bool> is_inside(thread.tree.size());
+    for (NodeId id = 1; id < thread.tree.size(); ++id) {
+      const FunctionId function = thread.tree[id].function;
+      is_inside[id] =
+          is_inside[thread.tree[id].parent] || profile.functions[function].kind == Function::Kind::kTestCase;
+      (is_inside[id] && thread.tree[id].stats.count != 0 ? in_case : outside)[function] = true;
+    }
+  }
+  const bool has_case = std::ranges::find(in_case, true) != in_case.end();
+  for (FunctionId id = 0; has_case && id < own.size(); ++id)
+    own[id] = own[id] && (in_case[id] || !outside[id]);
+  return own;
 }
 
 }  // namespace
@@ -82,7 +104,8 @@ void TestFiles::write_account(const std::filesystem::path& path, const Profile& 
   std::vector<const FunctionAccount*> ranked;
   for (const FunctionAccount& row : rows) ranked.push_back(&row);
   const auto libraries = std::ranges::stable_partition(
-      ranked, [&](const FunctionAccount* row) { return !is_library(profile.functions[row->function]); });
+      ranked,
+      [own = own_functions(profile)](const FunctionAccount* row) -> bool { return own[row->function]; });
   // A fifth of the rows is kept for the libraries.
   const size_t own =
       std::min(ranked.size() - libraries.size(), most_rows - std::min(libraries.size(), most_rows / 5));
@@ -114,6 +137,10 @@ Notes TestFiles::write(const std::filesystem::path& folder, const Profile& profi
   write_directly(folder / formats::report::kStacks, [&](Output& out) { write_stacks_text(own, out); });
   write_directly(folder / formats::report::kTrace,
                  [&](Output& out) { write_trace_event(own, kViewerLimits, out); });
+  const std::filesystem::path named = folder / formats::report::named_trace(folder.filename());
+  std::error_code no_links;
+  create_hard_link(folder / formats::report::kTrace, named, no_links);
+  if (no_links) copy_file(folder / formats::report::kTrace, named, no_links);
   Notes notes;
   write_directly(folder / formats::report::kTimeTrace, [&](Output& out) {
     if (const size_t left_out = write_time_trace(own, granularity_, out, most_rows))

@@ -34,7 +34,13 @@ void collect_leaves(const CallTree& tree, std::vector<Leaf>& leaves) {
 std::string column_name(const Function& function, NameStyle names) {
   constexpr size_t kWidth = 60;
   const std::string name = printed_name(function, names);
-  return names == NameStyle::kFull || name.size() <= kWidth ? name : ellipsized(name, kWidth - 3);
+  if (names == NameStyle::kFull || name.size() <= kWidth) return name;
+  // Functions differ most in their own names, so the parameters go first, and then the scope. llvm-xray cuts
+  // the end.
+  const size_t own_end = name.find('(', 1);
+  if (function.xray_id != 0 || own_end == name.npos || own_end <= kWidth - 3)
+    return ellipsized(name, kWidth - 3);
+  return "..." + valid_utf8(name.substr(own_end - (kWidth - 3), kWidth - 3));
 }
 
 void write_path(const FunctionTable& functions, const Leaf& leaf, NameStyle names, Output& out) {

@@ -217,7 +217,8 @@ HIDDEN = {
                                "  return n;\n}\nint outer(int n) {\n  n += 1;\n  n -= 1;\n  n *= 1;\n  n += 0;\n"
                                "  return wrap(n);\n}\nint use() { return outer(0); }", "return 7", "return 8"),
     "after a space": ("static int wrap() { return seven (); }\nint use() { return wrap(); }", "return 7", "return 8"),
-    "in a table": ("static int (*const table[])() = {seven};\nint use() { return table[0](); }", "return 7", "return 8"),
+    "in a table": ("static int (*const table[])() = {seven};\nint use() { return table[0](); }",
+                   "return 7", "return 8"),
     "pasted": ("#define CALL(end) sev##end()\nint use() { return CALL(en); }", "return 7", "return 8"),
     "in a raw string": ('const char text[] = R"(abc\nde)";\nint use() { return sizeof text; }', "abc\n", "abc\n\n"),
     "by its line": ("int use() { return __LINE__ + 3; }", "  return 7", "  ;\n  return 7"),

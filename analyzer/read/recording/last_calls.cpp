@@ -9,6 +9,11 @@
 namespace xraykit::recording {
 namespace {
 
+// A header-only library makes hundreds of calls for each of the project's, and would hide them.
+bool is_installed(const Function& function) {
+  return function.file.starts_with("/usr/include/") || function.file.starts_with("/usr/local/include/");
+}
+
 class CallList {
  public:
   CallList(const SiteNames& names, const FunctionTable& functions) : names_(names), functions_(functions) {}
@@ -20,7 +25,7 @@ class CallList {
     if (function.kind == Function::Kind::kTestCase) {
       calls_.clear();
       pending_.clear();
-    } else if (!is_library(function) && !is_static_initializer(function)) {
+    } else if (!is_library(function) && !is_static_initializer(function) && !is_installed(function)) {
       pending_.push_back(function.name);
     }
   }

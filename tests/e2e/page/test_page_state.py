@@ -6,6 +6,7 @@ import pytest
 from selenium.webdriver import Keys
 
 from support import generated_report, tools
+from support.browser import Chromium
 from support.report_page import ReportPage
 from support.reports import merged
 
@@ -200,3 +201,13 @@ def test_both_threads_of_a_deadlock_show_among_dozens(browser, stuck):
     assert "take_left_first" in shown and "take_right_first" in shown and shown.count("idle<") < 36
     browser.find(".stopped > details > summary").click()
     browser.wait(lambda: "idle<35>" in page.text(".stopped"))
+
+
+def test_a_trace_is_saved_under_its_tests_name(page, tmp_path):
+    if not isinstance(page.browser, Chromium):
+        pytest.skip("this browser's driver cannot choose where files are saved")
+    page.browser.driver.execute_cdp_cmd("Browser.setDownloadBehavior",
+                                        {"behavior": "allow", "downloadPath": str(tmp_path)})
+    page.click("Sorts")
+    page.click("trace.json.gz")
+    assert page.browser.wait(lambda: list(tmp_path.glob("*.gz"))) == [tmp_path / "Sorts.trace.json.gz"]

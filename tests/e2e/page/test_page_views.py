@@ -10,7 +10,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.color import Color
 
-from support import generated_report, tools
+from support import generated_report, reports, tools
 from support.report_page import ROW_PIXELS, ReportPage
 from support.reports import merged
 
@@ -281,3 +281,8 @@ def test_the_summary_and_diff_group_templates_on_request(tmp_path):
         assert "module2::visit<Record390<...>>" in tools.xraykit(*command).stdout
         lines = tools.xraykit(*command, "--group-templates").stdout.splitlines()
         assert any("6,000" in line and "module2::visit<...>" in line for line in lines)
+
+
+def test_a_tests_account_leads_with_what_the_test_did(report):
+    rows = (reports.folder_of(report, "Crashes") / "account.txt").read_text().splitlines()[2:6]
+    assert any("shop::descend<int>(int)" in row for row in rows) and not any("_GLOBAL__" in row for row in rows)

@@ -86,7 +86,7 @@ function showPanel(fn, view) {
 function staleNotice(test, fn) {
   const missing = [
     route.test && !test && `the test “${route.test.split("/").at(-1)}”`,
-    route.fn && !fn && "the function",
+    ((route.fn && !fn) || (route.bar && !run.functionWithKey(route.bar.split("_")[0]))) && "the function",
   ];
   const names = missing.filter(Boolean).join(" or ");
   return (

@@ -77,12 +77,11 @@ const RUN_FILES = [
 
 function fileLink(test, name) {
   if (!hasFolder) return hint(name);
-  const saved = test ? `${test.directory.split("/").at(-1)}.${name}` : name;
-  return h(
-    "a",
-    {href: test ? `${test.directory}/${name}` : name, download: name.endsWith(".gz") && saved},
-    name,
-  );
+  if (!test) return h("a", {href: name, download: name.endsWith(".gz") && name}, name);
+  const saved = `${test.directory.split("/").at(-1)}.${name}`;
+  // From a disk, browsers ignore the name that a link asks for. So the trace is there under that name too.
+  const file = name === "trace.json.gz" && location.protocol === "file:" ? saved : name;
+  return h("a", {href: `${test.directory}/${file}`, download: name.endsWith(".gz") && saved}, name);
 }
 
 function filesCard(test) {

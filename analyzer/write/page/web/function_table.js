@@ -30,7 +30,11 @@ function functionColumns(view) {
       key: (row) => displayName(row.fn),
       cell: (row) => [functionLink(row.fn), remark(row)],
     },
-    calls: {title: "Calls", key: (row) => row.calls, cell: (row) => formatCount(row.calls)},
+    calls: {
+      title: "Calls",
+      key: (row) => row.calls,
+      cell: (row) => (row.calls ? formatCount(row.calls) : "–"),
+    },
     self: {
       title: "Self",
       explanation: SELF_TIME,

@@ -7,7 +7,13 @@ function tracingFigures(tests, view) {
   return [
     ["Calls", formatCount(sum("calls")), view && `in ${plural(view.allFunctions.length, "function")}`],
     ...(run.measuresCpu
-      ? [["CPU time", formatDuration(sum("cpu_ns")), `and ${formatDuration(sum("wait_ns"))} held up`]]
+      ? [
+          [
+            "CPU time",
+            formatDuration(sum("cpu_ns")),
+            sum("wait_ns") ? `and ${formatDuration(sum("wait_ns"))} held up` : "and never held up",
+          ],
+        ]
       : []),
     ["Tracing", tracerShare(tests), `of ${run.measuresCpu ? "CPU" : "traced"} time, estimated`],
   ];
