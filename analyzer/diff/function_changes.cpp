@@ -212,6 +212,7 @@ std::vector<FunctionChange> compare_functions(const Profile& before, const Profi
     const Figure anything = change.all_calls() + change.time;
     return anything.before == 0 && anything.after == 0;
   });
+  changes.shrink_to_fit();  // Most rows have gone, and a comparison keeps these for every test.
   return changes;
 }
 

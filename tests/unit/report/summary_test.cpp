@@ -60,7 +60,7 @@ TEST_CASE("the summary of a small run") {
       "Hottest functions, by net self time with their library calls:\n"
       "  7.20 ms  100%  1,200x  parse\n"
       "  1.80 us   <1%      3x  main\n"
-      "hung timed out (tracer's share 10%):\n"
+      "hung timed out:\n"
       "  [the main thread, stopped]\n"
       "    wait <- main\n");
   CHECK(summary_of({slow}, {.unfold = true}).find("88%  1,200x  std::sort") != std::string::npos);
