@@ -112,7 +112,7 @@ ReportResult make_report(const ReportRequest& request) {
     writer.add_source_map(*map);
   Notes notes;
   std::optional<BuildTime> build = store_build_time(request.build_trace, writer.staged_path(), notes);
-  return std::move(writer).finish(std::move(notes), std::move(build));
+  return std::move(writer).finish(notes, std::move(build));
 }
 
 }  // namespace xraykit

@@ -130,7 +130,7 @@ ReportResult merge_reports(std::span<const fs::path> paths, const ReportRequest&
   });
   if (const std::optional<SourceMap> map = join_source_maps(reports)) writer.add_source_map(*map);
   std::optional<BuildTime> build = copy_first_build(reports, writer.staged_path());
-  return std::move(writer).finish(std::move(notes), std::move(build));
+  return std::move(writer).finish(notes, std::move(build));
 }
 
 std::string summarise_report(const fs::path& path, const ViewOptions& view) {

@@ -37,7 +37,8 @@ int extract_main(const Arguments& arguments) {
   SledMap map = read_sled_map(path);
   Output out(output_path(arguments, std::vector{path}));
   if (arguments.flag("symbolize")) {
-    if (map.source != SledMap::Source::kLinked || !name_by_symbols(path, wants_demangling(arguments), map.sleds))
+    if (map.source != SledMap::Source::kLinked ||
+        !name_by_symbols(path, wants_demangling(arguments), map.sleds))
       name_sleds(path, wants_demangling(arguments), map.sleds);
   } else if (map.source == SledMap::Source::kObject) {
     for (Sled& sled : map.sleds) sled.symbol.clear();
