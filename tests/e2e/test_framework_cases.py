@@ -25,7 +25,8 @@ FRAMEWORKS = {
     "doctest": (f'#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include "doctest.h"\n{LIKE_CATCH}', []),
     "catch2": (f"#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n{LIKE_CATCH}", []),
     "catch3": (f"#include <catch2/catch_test_macros.hpp>\n{LIKE_CATCH}",
-               ["-isystem", CATCH3 / "include", CATCH3 / "lib/libCatch2Main.a", CATCH3 / "lib/libCatch2.a"]),
+               ["-isystem", CATCH3 / "include", f"-L{CATCH3}/lib", f"-Wl,-rpath,{CATCH3}/lib",
+                "-lCatch2Main", "-lCatch2"]),
 }
 
 
