@@ -52,8 +52,7 @@ class Findings {
     for (uint32_t process = 0; process < profile_.processes.size(); ++process) add_ending(process);
     std::ranges::stable_sort(ranked_, {}, &std::pair<Rank, Finding>::first);
     if (test_.status == TestStatus::kFailed && (ranked_.empty() || ranked_.front().first == Rank::kAside))
-      ranked_.insert(ranked_.begin(),
-                     {Rank::kExit, {.kind = "unknown", .text = test_.timed_out ? timeout_text() : "failed"}});
+      ranked_.insert(ranked_.begin(), {Rank::kExit, unexplained()});
     std::vector<Finding> findings;
     for (auto& [rank, finding] : ranked_)
       findings.emplace_back(std::move(finding)).is_aside = rank == Rank::kAside;
@@ -82,6 +81,14 @@ class Findings {
     return test_.overhead * 100 <= whole
                ? "timed out"
                : fmt::format("timed out (tracer's share {})", share(test_.overhead, whole));
+  }
+
+  Finding unexplained() const {
+    Finding finding = {.kind = "unknown", .text = test_.timed_out ? timeout_text() : "failed"};
+    if (!test_.case_of.empty() && !test_.timed_out)
+      finding.details.emplace_back(
+          "Its framework reported no failed assertion. It may have been meant to fail, or had a time limit");
+    return finding;
   }
 
   // "had a child that ", and the like, where the process is not simply the test.

@@ -13,6 +13,7 @@ struct ThreadCalls {
   };
   FunctionId start = 0;
   uint64_t started = UINT64_MAX;
+  bool is_main = false;
   std::map<FunctionId, Calls> by_function;
 };
 
@@ -51,12 +52,14 @@ RunFacts facts_of(const Profile& profile, FunctionTable& shared) {
 
   RunFacts facts;
   std::vector<ThreadCalls> threads;
+  const auto first = std::ranges::min_element(profile.processes, {}, &Process::start);
   for (const Thread& thread : profile.threads)
-    threads.push_back(add_thread(thread, profile.processes[thread.process].start, ids, facts));
+    threads.emplace_back(add_thread(thread, profile.processes[thread.process].start, ids, facts)).is_main =
+        thread.tid == first->pid;
   std::ranges::sort(threads, {}, &ThreadCalls::started);
   std::map<FunctionId, uint32_t> alike;
   for (const ThreadCalls& thread : threads) {
-    const RunFacts::Role role = {thread.start, alike[thread.start]++};
+    const RunFacts::Role role = {thread.start, alike[thread.start]++, thread.is_main};
     for (const auto& [function, calls] : thread.by_function) {
       if (calls.first == UINT64_MAX) continue;
       facts.events[{role, function, false}] = calls.first;

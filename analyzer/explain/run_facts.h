@@ -20,6 +20,7 @@ struct RunFacts {
   struct Role {
     FunctionId start = 0;
     uint32_t number = 0;
+    bool is_main = false;  // Of the first process.
     auto operator<=>(const Role&) const = default;
   };
 

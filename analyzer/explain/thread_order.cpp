@@ -63,10 +63,12 @@ Pair compare(const Track& before, const Track& after, const Evidence& evidence) 
 }
 
 std::string event_text(const Event& event, const Evidence& evidence) {
-  const std::string thread = evidence.name(event.role.start) +
-                             (event.role.number != 0 ? fmt::format(" #{}", event.role.number + 1) : "");
-  return fmt::format("the {} {} (on the thread of {})", event.is_last ? "last" : "first",
-                     evidence.name(event.function), thread);
+  const auto& [start, number, is_main] = event.role;
+  const std::string thread = is_main ? "the main thread"
+                                     : "the thread of " + evidence.name(start) +
+                                           (number != 0 ? fmt::format(" #{}", number + 1) : "");
+  return fmt::format("the {} {} (on {})", event.is_last ? "last" : "first", evidence.name(event.function),
+                     thread);
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "runtime/base/memory.h"
+
 namespace xraykit::runtime {
 namespace {
 
@@ -14,11 +16,8 @@ constexpr uint64_t kSmallestStep = 16 << 10, kLargestStep = 1 << 20;
 // much longer than is used, and that part can be filled through the mapping alone.
 constexpr uint64_t kHeadroom = 1 << 20;
 
-// Kernels before 5.14 lack the advice, and emulators accept and ignore any.
-bool can_populate() {
-  constexpr int kNoSuchAdvice = 0x7fff;
-  return sys(SYS_madvise, 0, 0, kPopulateWrite) == 0 && sys(SYS_madvise, 0, 0, kNoSuchAdvice) != 0;
-}
+// Kernels before 5.14 lack the advice.
+bool can_populate() { return sys(SYS_madvise, 0, 0, kPopulateWrite) == 0 && !is_emulated(); }
 
 // The kernel hands out addresses downwards from the libraries, and Valgrind and qemu upwards from near zero.
 uintptr_t remote_address(uint64_t size) {

@@ -76,6 +76,11 @@ void populate(void* memory, size_t size) {
   if (size >= kLarge) sys(SYS_madvise, memory, size, kPopulateWrite);
 }
 
+bool is_emulated() {
+  constexpr int kNoSuchAdvice = 0x7fff;
+  return sys(SYS_madvise, 0, 0, kNoSuchAdvice) == 0;
+}
+
 void release_bytes(void* memory, size_t size) {
   if (memory != nullptr && size >= kLarge) sys(SYS_munmap, memory, size);
 }

@@ -20,6 +20,9 @@ void set_memory_aside();
 // For memory that will soon be touched all over: one call costs less than a fault for each page.
 void populate(void* memory, size_t size);
 
+// Whether this is qemu-user or its like, which accepts and ignores any advice about memory.
+bool is_emulated();
+
 // Large pieces go back to the kernel. Small ones stay, which bounds the waste as their owners double.
 void release_bytes(void* memory, size_t size);
 

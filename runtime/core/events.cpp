@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "runtime/core/call_stack.h"
+#include "runtime/core/entry_loops.h"
 #include "runtime/core/gate.h"
 #include "runtime/core/modules.h"
 #include "runtime/core/next_program.h"
@@ -51,7 +52,7 @@ void on_hook(Hook hook, uintptr_t slot, uint64_t key, uint64_t value) {
     if (thread->paused) return;
     if (hook != Hook::kPortableEntry && is_plainly_nested(*thread, slot))
       enter_call(*thread, call);
-    else
+    else if (!is_turn_of_a_loop(*thread, call))
       enter_after_realigning(*thread, call);
   } else if (hook != Hook::kPortableExit && thread->top->slot == slot &&
              !thread->top->has(Frame::kNamedSpan | Frame::kWatched)) {

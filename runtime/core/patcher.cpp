@@ -19,7 +19,7 @@ using Unaligned [[gnu::aligned(1), gnu::may_alias]] = uint32_t;
 // so that only the flags change, which no calling convention keeps. A hook that is jumped to cannot find its
 // sled. XRay's handlers need the id even of a call that began before they did, so for them it is
 //   exit:              66 90 e8 <distance> c3 <three bytes of the id>   nop; call hook; ret
-constexpr size_t kSledSize = 11, kIdOffset = 2, kBranchOffset = 6;
+constexpr size_t kIdOffset = 2, kBranchOffset = 6;
 constexpr uint8_t kShortJump = 0xeb, kReturn = 0xc3, kBreakpoint = 0xcc, kCall = 0xe8, kJump = 0xe9;
 
 constexpr uint16_t head(uint8_t first, uint8_t second) { return static_cast<uint16_t>(first | second << 8); }

@@ -5,6 +5,8 @@
 
 namespace xraykit::runtime {
 
+inline constexpr size_t kSledSize = 11;
+
 enum class Patch : uint8_t { kOff, kOn };
 
 struct Patcher {

@@ -17,6 +17,7 @@ struct Process {
   bool paused, ever_paused;
   uint64_t test_case;  // A SpanName's key, or zero.
   uint32_t test_case_tid, test_case_count;
+  bool expects_cases;  // A test framework has our listener.
   void (*before_sandbox)();
   bool exec_announced;  // If its caller is seen again, the exec failed.
   uintptr_t exec_caller;

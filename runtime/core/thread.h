@@ -58,6 +58,8 @@ struct alignas(64) Thread {
   uint32_t throws_in_case, case_of_throws;
   Table<ParkedFrame> parked;
   uint32_t doubted_entries;  // After a throw or jump: for how many more calls every frame is checked.
+  uint64_t last_reentered;   // For entry_loops.cpp: a key, and what its code said.
+  bool reenters_by_loop;
 
   // A signal handler that interrupts a hook gets a Thread of its own, so neither sees the other half done.
   Thread *inner, *outer;

@@ -119,10 +119,8 @@ void send_again(int signal, siginfo_t& info, ucontext_t& context) {
   install(signal, {});
   // Under sigsuspend, the mask that comes back may block it.
   *reinterpret_cast<uint64_t*>(&context.uc_sigmask) &= ~(uint64_t{1} << (signal - 1));
-#if defined(__aarch64__)
-  // qemu-user, which runs most AArch64 tests, takes a queued fault for one of its own and exits with 127.
-  if (signal == SIGSEGV || signal == SIGBUS) info.si_code = SI_QUEUE;
-#endif
+  // qemu-user takes a queued fault for one of its own, and exits with 127.
+  if ((signal == SIGSEGV || signal == SIGBUS) && is_emulated()) info.si_code = SI_QUEUE;
   if (sys(SYS_rt_tgsigqueueinfo, process_id(), thread_id(), signal, &info) != 0)
     sys(SYS_tgkill, process_id(), thread_id(), signal);
 }

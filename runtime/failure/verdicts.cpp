@@ -11,6 +11,7 @@ namespace xraykit::runtime {
 
 bool claim_listener(const void* framework, bool is_automatic) {
   if (is_automatic && (g_process.sink == nullptr || !g_process.sink->roots_test_cases())) return false;
+  g_process.expects_cases = true;
   if (framework == nullptr) return true;
   static const void* claimed[8];
   const Locked locked;

@@ -85,6 +85,14 @@ bool is_worth_timing_on(const Node& node) {
   return node.self < short_calls_to_be_seen * g_short_call;
 }
 
+// A framework registers each test from a function of its own, and so reaches the same few helpers on
+// thousands of paths. To store and report a new path costs as much as timing a few dozen calls.
+uint32_t heat_of_short_call(const Node* timed) {
+  constexpr uint32_t kHeatOfANewPath = 32;
+  const bool is_outside_cases = g_process.expects_cases && g_process.test_case == 0;
+  return is_outside_cases && timed != nullptr && timed->calls == 1 ? kHeatOfANewPath : 1;
+}
+
 // One long call undoes the proof of several tiny ones.
 void weigh_length(Function& function, uint64_t duration) {
   function.tiny_calls = duration <= g_tiny_call ? std::min(function.tiny_calls + 1, kTinyCallsToProve)
@@ -105,8 +113,8 @@ bool weigh_call(Thread& thread, Function& function, const Node* timed, uint64_t 
   if (timed != nullptr) weigh_length(function, duration);
   if (duration > g_short_call)
     function.heat -= std::min(function.heat, kHeatOfALongCall);
-  else if (++function.heat >= calls_to_prove() && Site::module(function.site) < Modules::kMost &&
-           (timed == nullptr || !is_worth_timing_on(*timed)))
+  else if ((function.heat += heat_of_short_call(timed)) >= calls_to_prove() &&
+           Site::module(function.site) < Modules::kMost && (timed == nullptr || !is_worth_timing_on(*timed)))
     promote(thread, function, Tier::kTimed);
   return true;
 }

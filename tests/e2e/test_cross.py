@@ -34,6 +34,12 @@ def test_a_cmake_cross_build_reports(tmp_path):
     assert project.counts("aborts") == {"main": 1, "step": 4, "give_up": 1}
 
 
+@pytest.mark.parametrize("name", ["stack_overflow.c", "abort.c"])
+def test_a_crash_keeps_its_status_when_x86_64_is_emulated(name, tmp_path):
+    case = tracing.HardCase(tracing.HARD_CASES / name)
+    case.check(tracing.record(tmp_path / "recordings", "qemu-x86_64", *case.build("gcc", tmp_path), status=case.status))
+
+
 # qemu-user cannot exec a foreign program, and ignores MADV_WIPEONFORK.
 NOT_UNDER_QEMU = {"spawn", "exec_chain", "raw_fork"}
 

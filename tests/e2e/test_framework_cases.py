@@ -86,6 +86,8 @@ def test_skipped_and_repeated_cases_and_death_tests(compiler, tmp_path):
     tests = reports.tests(tmp_path / "xray-report")
     assert [tests[f"t/S.{name}"]["status"] for name in ("skips", "dies", "wavers")] == ["skipped", "passed", "failed"]
     assert list(reports.explained(tmp_path / "xray-report")) == ["t/S.wavers"]
+    assert "child" not in tools.xraykit("explain", tmp_path / "xray-report", "t").stdout
+    assert "child" in tools.xraykit("explain", tmp_path / "xray-report", "t/S.dies").stdout
     assert "It is flaky" in summary and "SIGABRT" not in summary
     assert reports.counts(tmp_path / "xray-report", "t/S.wavers")["S.wavers"] == 3
 
@@ -105,6 +107,17 @@ def test_an_exception_has_its_own_throw_whatever_is_thrown_meanwhile(compiler, t
     assert {name: next(frame["line"] for frame in test["findings"][0]["stack"] if not frame.get("library"))
             for name, test in reports.explained(tmp_path / "report").items()} == {
         "t/S.Unwinds": 3, "t/S.Rethrows": 3, "t/S.Crosses": 3}
+
+
+def test_a_case_that_should_have_failed_is_given_that_reason(tmp_path):
+    source = tmp_path / "t.cpp"
+    source.write_text("""#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+        #include <doctest/doctest.h>
+        TEST_CASE("mended" * doctest::should_fail()) { CHECK(1 == 1); }
+        TEST_CASE("broken" * doctest::should_fail()) { CHECK(1 == 2); }""")
+    tools.xraykit("run", "-o", tmp_path / "report", "--", tools.build("gcc", tmp_path / "t", source), status=1)
+    found = reports.explained(tmp_path / "report")
+    assert "t/broken" not in found and "meant to fail" in found["t/mended"]["findings"][0]["details"][0]
 
 
 def test_doctest_cases_of_one_name_stay_apart(tmp_path):
