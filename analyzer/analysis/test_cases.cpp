@@ -124,6 +124,7 @@ class Splitter {
       }
       split_tree(thread);
       split_pathless(thread);
+      split_unplaced(thread);
       split_timeline(thread);
       split_marks(thread);
       give_open_stack(thread);
@@ -189,6 +190,7 @@ class Splitter {
     for (const Span& span : thread.timeline) part.timeline.push_back(to.span(span));
     to.take_open_stack(thread);
     part.marks = thread.marks;
+    part.unplaced = std::move(thread.unplaced);
   }
 
   // Moves `time` from the path that ends at `caller` to a copy of that path in a case, and returns its end.
@@ -238,6 +240,16 @@ class Splitter {
         thread.pathless.push_back(calls);
       else
         cases_[owner].add(calls, cases_[owner].part_of(thread));
+    }
+  }
+
+  void split_unplaced(Thread& thread) {
+    for (UnplacedCalls& calls : std::exchange(thread.unplaced, {})) {
+      const std::optional<FunctionId> span = calls.test_case != UnplacedCalls::kNone
+                                                 ? whole_.functions.find(*(*calls.functions)[calls.test_case])
+                                                 : std::nullopt;
+      const CaseId owner = span ? case_of_function_[*span] : kNoCase;
+      (owner == kNoCase ? thread : cases_[owner].part_of(thread)).unplaced.push_back(std::move(calls));
     }
   }
 

@@ -71,6 +71,7 @@ class FunctionTable {
 
   const Function& operator[](FunctionId id) const { return *functions_[id]; }
   const FunctionRef& ref(FunctionId id) const { return functions_[id]; }
+  const std::vector<FunctionRef>& all() const { return functions_; }
   size_t size() const { return functions_.size(); }
 
  private:

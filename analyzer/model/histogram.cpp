@@ -9,10 +9,15 @@ namespace xraykit {
 void Histogram::add(uint64_t duration, uint64_t calls) { add_to_bucket(formats::bucket_of(duration), calls); }
 
 Histogram& Histogram::operator+=(const Histogram& other) {
-  if (bins_.empty())
-    bins_ = other.bins_;
-  else
-    for (const Bin& bin : other.bins_) add_to_bucket(bin.bucket, bin.calls);
+  if (bins_.empty()) return *this = other;
+  auto bin = bins_.begin();
+  for (const Bin& more : other.bins_) {
+    bin = std::ranges::find_if(bin, bins_.end(), [&](const Bin& ours) { return ours.bucket >= more.bucket; });
+    if (bin != bins_.end() && bin->bucket == more.bucket)
+      bin->calls += more.calls;
+    else
+      bin = bins_.insert(bin, more);
+  }
   return *this;
 }
 

@@ -68,6 +68,20 @@ struct PathlessCalls {
   std::optional<FunctionId> test_case;  // Until the profile is split into its cases.
 };
 
+// The counted calls, in one test case or outside all, of functions that have no path there. Each of thousands
+// of cases may have hundreds of these, so they are kept small until place_counted_calls() gives them paths.
+struct UnplacedCalls {
+  static constexpr FunctionId kNone = UINT32_MAX;
+  struct Entry {
+    FunctionId function = 0, caller = kNone;  // A caller that has no path either comes earlier.
+    uint64_t calls = 0;
+  };
+
+  std::shared_ptr<const std::vector<FunctionRef>> functions;  // What the ids stand for.
+  FunctionId test_case = kNone;
+  std::vector<Entry> entries;
+};
+
 struct Thread {
   uint32_t process = 0;  // An index into Profile::processes.
   uint32_t tid = 0;
@@ -85,6 +99,7 @@ struct Thread {
   // Only when it is fresh from a recording: when it lived, and its waits by start.
   uint64_t start = 0, end = 0;
   std::vector<Wait> waits;
+  std::vector<UnplacedCalls> unplaced;
 
   std::string_view detail_of(const Span& span) const {
     return span.detail != 0 ? std::string_view(details[span.detail - 1]) : std::string_view();

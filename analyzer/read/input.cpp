@@ -4,6 +4,7 @@
 
 #include "analysis/events/stored_events.h"
 #include "analysis/killings.h"
+#include "analysis/unplaced_calls.h"
 #include "formats/log_companion.h"
 #include "read/report_folder.h"
 #include "read/time_trace.h"
@@ -148,6 +149,7 @@ Profile load_profile(std::span<const Input> inputs, const LoadOptions& options, 
       whole.notes += notes;
     };
   });
+  if (!options.leaves_calls_unplaced) place_counted_calls(whole);
   find_killings(whole);
   return whole;
 }

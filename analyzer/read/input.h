@@ -25,9 +25,10 @@ struct LoadOptions {
   // These name the functions of XRay logs that have no companion file. Empty paths are passed over.
   std::vector<std::filesystem::path> instr_maps;
   RunnerTiming runner;
-  bool keep_going = false;  // What cannot be read is left out, with a note.
-  bool sort_yaml = false;   // Put a YAML trace's records in order of time first.
-  TallyOptions tally;       // For XRay logs. Other inputs are profiles already.
+  bool keep_going = false;             // What cannot be read is left out, with a note.
+  bool sort_yaml = false;              // Put a YAML trace's records in order of time first.
+  bool leaves_calls_unplaced = false;  // The caller will call place_counted_calls().
+  TallyOptions tally;                  // For XRay logs. Other inputs are profiles already.
 };
 
 // Runs `read`. Under keep_going, its failure becomes a note.

@@ -28,7 +28,7 @@ bool is_named_as_recording(const std::filesystem::path& path);
 // From its header alone, so `end` is no later than the truth.
 Process peek_recording(const std::filesystem::path& path);
 
-// Times are nanoseconds, and moments are CLOCK_MONOTONIC.
+// Times are nanoseconds, and moments are CLOCK_MONOTONIC. Some calls are left for place_counted_calls().
 Profile read_recording(const std::filesystem::path& path, Symbolizer& symbolizer,
                        const RunnerTiming& runner = {});
 

@@ -3,6 +3,7 @@
 
 #include "analysis/start_up.h"
 #include "analysis/test_cases.h"
+#include "analysis/unplaced_calls.h"
 #include "report/build_time.h"
 #include "report/folder_names.h"
 #include "report/report_writer.h"
@@ -66,6 +67,7 @@ std::vector<TestProfile> with_cases(Test test, Profile profile) {
     Test described = case_test(test, profile, one_case, folders);
     parts.push_back({std::move(described), std::move(one_case.profile)});
   }
+  place_counted_calls(profile);
   if (parts.size() == 1) condense_start_up(profile);
   if (parts.size() > 1)
     profile.notes.add({"cases_split",

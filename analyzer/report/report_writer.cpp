@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/timeline.h"
+#include "analysis/unplaced_calls.h"
 #include "diff/write/writers.h"
 #include "explain/writers.h"
 #include "formats/report.h"
@@ -77,6 +78,7 @@ void ReportWriter::add(const Turns::Ticket& ticket, Test test, Profile profile, 
   const fs::path folder = folder_.path() / test.directory;
   std::error_code reported_by_the_first_file;
   fs::create_directory(folder, reported_by_the_first_file);
+  place_counted_calls(profile);
   profile.holdups = add_up(std::move(profile.holdups));
   limit_timelines(profile, timeline_share(test, tests));
 

@@ -47,7 +47,8 @@ Note why_nothing_was_left(const fs::path& recordings) {
 }
 
 bool has_calls(const Profile& profile) {
-  return std::ranges::any_of(profile.threads, [](const Thread& thread) { return !thread.tree.empty(); });
+  return std::ranges::any_of(
+      profile.threads, [](const Thread& thread) { return !thread.tree.empty() || !thread.unplaced.empty(); });
 }
 
 }  // namespace
@@ -57,8 +58,12 @@ Profile read_test_trace(const TestRun& test, const fs::path& instrumentation_map
   std::error_code absent;
   std::vector<fs::path> paths = test.files;
   if (paths.empty() && fs::is_directory(test.recordings, absent)) paths.push_back(test.recordings);
-  Profile found = load_profile(
-      paths, {.instr_maps = {instrumentation_map}, .runner = test.timing, .keep_going = true}, symbolizer);
+  Profile found = load_profile(paths,
+                               {.instr_maps = {instrumentation_map},
+                                .runner = test.timing,
+                                .keep_going = true,
+                                .leaves_calls_unplaced = true},
+                               symbolizer);
   found.convert_to_nanoseconds();
   find_holdups(found);
   const bool explained =

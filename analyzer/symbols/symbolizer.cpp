@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <map>
 #include <mutex>
 #include <unordered_map>
 
 #include "names/demangle.h"
+#include "support/hash.h"
 #include "support/mapped_file.h"
 #include "support/project_paths.h"
 #include "symbols/binary.h"
@@ -21,6 +23,28 @@ namespace {
 constexpr size_t kOpenBinaries = 32;
 constexpr std::string_view kOffsetMark = "+0x";
 
+Function describe(const ModuleId& id, Binary& binary, uint64_t address) {
+  std::optional<Function> found = binary.describe(address);
+  if (!found)
+    return {.symbol = fmt::format("{}{}{:x}", id.path.filename().native(), kOffsetMark, address),
+            .file = id.path,
+            .local = true};
+  // With no debug information, all that is known of where a main() is defined is its program.
+  if (found->symbol == "main" && found->file.empty()) found->file = id.path.filename();
+  return std::move(*found);
+}
+
+// GoogleTest instantiates a factory for each test, and every process makes and destroys them all. Listed one
+// by one, they would be most of the functions of each test. This gives them the symbol of
+// TestFactoryImpl<...>.
+std::string shared_symbol(const std::string& symbol) {
+  constexpr std::string_view kFactory = "_ZN7testing8internal15TestFactoryImplI";
+  if (symbol.starts_with(kFactory))
+    for (const std::string_view member : {"EC1Ev", "EC2Ev", "ED0Ev", "ED1Ev", "ED2Ev"})
+      if (symbol.ends_with(member)) return fmt::format("{}3...{}", kFactory, member);
+  return symbol;
+}
+
 }  // namespace
 
 struct Symbolizer::Modules {
@@ -29,7 +53,7 @@ struct Symbolizer::Modules {
     std::weak_ptr<Binary> binary;
     Notes notes;
     std::optional<ModuleBuild> build;
-    std::unordered_map<uint64_t, FunctionRef> by_address;
+    std::array<tsl::robin_map<uint64_t, const FunctionRef*, IntegerHash>, 2> by_address;  // Also as recorded.
     std::map<std::tuple<uint64_t, std::string, uint32_t>, uint32_t> lines;  // By address and function.
   };
 
@@ -52,7 +76,7 @@ struct Symbolizer::Modules {
   }
 
   // Test binaries have most functions in common; each is demangled and stored once.
-  FunctionRef share(Function function, Binary& binary, uint64_t address) {
+  const FunctionRef& share(Function function, Binary& binary, uint64_t address) {
     const std::lock_guard lock(mutex);
     function.file = paths.shorten(function.file);
     const auto [first, last] = functions.equal_range(function.symbol);
@@ -66,6 +90,27 @@ struct Symbolizer::Modules {
         function.name = name + "(...)";
     const auto shared = std::make_shared<const Function>(std::move(function));
     return functions.emplace(shared->symbol, shared)->second;
+  }
+
+  std::vector<const FunctionRef*> resolve(const ModuleId& id, std::span<const uint64_t> addresses,
+                                          bool is_recorded, Notes& notes) {
+    Module& module = find(id);
+    const std::lock_guard lock(module.mutex);
+    std::shared_ptr<Binary> binary;
+    std::vector<const FunctionRef*> resolved;
+    resolved.reserve(addresses.size());
+    for (const uint64_t address : addresses) {
+      const FunctionRef*& known = module.by_address[is_recorded ? 1 : 0][address];
+      if (known == nullptr) {
+        if (!binary) binary = open(id, module);
+        Function found = describe(id, *binary, address);
+        if (is_recorded) found.symbol = shared_symbol(found.symbol);
+        known = &share(std::move(found), *binary, address);
+      }
+      resolved.push_back(known);
+    }
+    notes += module.notes;
+    return resolved;
   }
 
   std::mutex mutex;
@@ -82,28 +127,16 @@ Symbolizer::~Symbolizer() = default;
 
 std::vector<FunctionRef> Symbolizer::resolve(const ModuleId& id, std::span<const uint64_t> addresses,
                                              Notes& notes) {
-  Modules::Module& module = modules_->find(id);
-  const std::lock_guard lock(module.mutex);
-  std::shared_ptr<Binary> binary;
   std::vector<FunctionRef> functions;
-  functions.reserve(addresses.size());
-  for (const uint64_t address : addresses) {
-    FunctionRef& known = module.by_address[address];
-    if (!known) {
-      if (!binary) binary = modules_->open(id, module);
-      std::optional<Function> found = binary->describe(address);
-      if (!found)
-        found = {.symbol = fmt::format("{}{}{:x}", id.path.filename().native(), kOffsetMark, address),
-                 .file = id.path,
-                 .local = true};
-      // With no debug information, all that is known of where a main() is defined is its program.
-      if (found->symbol == "main" && found->file.empty()) found->file = id.path.filename();
-      known = modules_->share(std::move(*found), *binary, address);
-    }
-    functions.push_back(known);
-  }
-  notes += module.notes;
+  for (const FunctionRef* function : modules_->resolve(id, addresses, false, notes))
+    functions.push_back(*function);
   return functions;
+}
+
+std::vector<const FunctionRef*> Symbolizer::resolve_recorded(const ModuleId& id,
+                                                             std::span<const uint64_t> addresses,
+                                                             Notes& notes) {
+  return modules_->resolve(id, addresses, true, notes);
 }
 
 uint32_t Symbolizer::line_in(const ModuleId& id, const Function& function, uint64_t address) {

@@ -36,6 +36,10 @@ class Symbolizer {
   // A missing, stripped or relinked module adds a note; a relinked one names nothing. Without DWARF,
   // `line` is 0, and `file` is empty or, for a static function, what the symbol table says.
   std::vector<FunctionRef> resolve(const ModuleId& module, std::span<const uint64_t> addresses, Notes& notes);
+  // The same, for a recording: what a test framework makes anew for each test is one function for them all.
+  // The results live as long as the symbolizer.
+  std::vector<const FunctionRef*> resolve_recorded(const ModuleId& module,
+                                                   std::span<const uint64_t> addresses, Notes& notes);
   // The line of `function` that the code at `address` belongs to. Zero if it is not known, or is another
   // function's.
   uint32_t line_in(const ModuleId& module, const Function& function, uint64_t address);

@@ -69,6 +69,8 @@ void read_symbols(const Module& module, std::string_view file) {
     const uint64_t count = sections[i].sh_size / sizeof(ElfW(Sym));
     const auto* symbols = items_at<ElfW(Sym)>(file, sections[i].sh_offset, count);
     for (uint64_t n = 0; symbols != nullptr && n < count; ++n) {
+      constexpr uint64_t kAhead = 16;  // The names lie in no order.
+      if (n + kAhead < count) __builtin_prefetch(after(names, symbols[n + kAhead].st_name).data());
       if (ELF64_ST_TYPE(symbols[n].st_info) != STT_FUNC || symbols[n].st_size == 0) continue;
       constexpr size_t kTellingBytes = 40;
       if (is_standard(first(after(names, symbols[n].st_name), kTellingBytes)))

@@ -7,6 +7,7 @@
 
 #include "analysis/events/call_durations.h"
 #include "analysis/events/tally.h"
+#include "analysis/unplaced_calls.h"
 #include "read/recording.h"
 #include "read/xray/companion.h"
 #include "read/xray/fdr_dump.h"
@@ -60,7 +61,10 @@ void event_log(std::string_view bytes, char type) {
 
 void recording(std::string_view bytes) {
   Symbolizer symbolizer;
-  if (is_recording(bytes)) use_profile(read_recording(as_file(bytes), symbolizer));
+  if (!is_recording(bytes)) return;
+  Profile profile = read_recording(as_file(bytes), symbolizer);
+  place_counted_calls(profile);
+  use_profile(profile);
 }
 
 void text(std::string_view bytes) {

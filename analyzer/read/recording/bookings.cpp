@@ -166,12 +166,13 @@ void add_tallies(Bookings& bookings, std::span<const Tally> tallies, const Conte
                  const SiteNames& names) {
   for (const Tally& tally : tallies) {
     const auto test_case = names.find(tally.test_case);
+    std::vector<CountedCalls>& counted =
+        bookings.counted[test_case != names.end() ? std::optional(test_case->second) : std::nullopt];
+    if (counted.empty()) counted.reserve(tally.calls.size());
     for (const auto& [index, calls] : tally.calls)
       if (const auto function = contents.counted.find(index); function != contents.counted.end())
-        bookings.counted.push_back(
-            {names.at(function->second.site),
-             test_case != names.end() ? std::optional(test_case->second) : std::nullopt, calls,
-             (function->second.flags & CountedFunction::kBare) != 0});
+        counted.push_back(
+            {names.at(function->second.site), (function->second.flags & CountedFunction::kBare) != 0, calls});
   }
 }
 

@@ -28,6 +28,9 @@ Totals totals_of(const Profile& profile) {
       totals.add(calls.stats);
       totals.pathless += calls.stats.count;
     }
+    for (const UnplacedCalls& group : thread.unplaced)
+      for (const UnplacedCalls::Entry& entry : group.entries)
+        totals.add({.count = entry.calls, .guessed = entry.calls});
     totals.spans += thread.timeline.size();
   }
   return totals;

@@ -7,7 +7,7 @@
 namespace xraykit::recording {
 namespace {
 
-using CallsByIndex = std::map<uint32_t, uint64_t>;
+using CallsByIndex = tsl::robin_map<uint32_t, uint64_t>;
 
 std::optional<Tally> parse_tally(std::string_view text) {
   const std::optional<uint64_t> test_case = take_varint(text);
@@ -18,6 +18,7 @@ std::optional<Tally> parse_tally(std::string_view text) {
     if (!step || !calls) return std::nullopt;
     tally.calls.emplace_back(index += static_cast<uint32_t>(*step), *calls);
   }
+  tally.calls.shrink_to_fit();
   return tally;
 }
 
@@ -26,9 +27,12 @@ void add_last_tally(std::vector<Tally>& tallies, CallsByIndex counters, uint64_t
   for (const Tally& tally : tallies)
     for (const auto& [index, calls] : tally.calls)
       if (const auto counter = counters.find(index); counter != counters.end())
-        counter->second -= std::min(counter->second, calls);
-  std::erase_if(counters, [](const auto& counter) { return counter.second == 0; });
-  if (!counters.empty()) tallies.push_back({test_case, {counters.begin(), counters.end()}});
+        counter.value() -= std::min(counter->second, calls);
+  Tally last = {.test_case = test_case};
+  for (const auto& [index, calls] : counters)
+    if (calls != 0) last.calls.emplace_back(index, calls);
+  std::ranges::sort(last.calls);
+  if (!last.calls.empty()) tallies.push_back(std::move(last));
 }
 
 class BlockReader {

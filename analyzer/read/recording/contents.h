@@ -1,6 +1,8 @@
 // A recording's records, checked and sorted by lane, before any of them is interpreted.
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <map>
 #include <optional>
 #include <string>
@@ -48,8 +50,8 @@ struct Contents {
   Header header;
   std::map<uint32_t, LaneContents> lanes;  // By offset, so an interrupted lane precedes its handlers'.
   std::vector<TextContents> texts;
-  std::map<uint32_t, CountedFunction> counted;  // By index.
-  std::vector<Tally> shared_tallies;            // Of the calls of threads that had no counters.
+  tsl::robin_map<uint32_t, CountedFunction> counted;  // By index.
+  std::vector<Tally> shared_tallies;                  // Of the calls of threads that had no counters.
   std::optional<v1::Header> v1_header;
   bool cut_off = false;
   bool has_unknown_counters = false;

@@ -2,41 +2,17 @@
 
 #include <algorithm>
 
+#include "read/recording/hook_bills.h"
+
 namespace xraykit::recording {
 namespace {
 
-constexpr FunctionId kNoCase = UINT32_MAX, kNoFunction = UINT32_MAX;
+constexpr FunctionId kNoCase = UnplacedCalls::kNone, kNoFunction = UnplacedCalls::kNone;
 
 double real(uint64_t number) { return static_cast<double>(number); }
 
 uint64_t part_of(uint64_t whole, double fraction) {
   return fraction >= 1 ? whole : static_cast<uint64_t>(real(whole) * std::max(fraction, 0.0));
-}
-
-// What some calls' hooks cost, and the least that the calls would have taken without them.
-struct Bill {
-  double hooks = 0, plain = 0;
-
-  double sum() const { return hooks + plain; }
-  void add(const Bill& other, double times) {
-    *this = {hooks + other.hooks * times, plain + other.plain * times};
-  }
-};
-
-// A function's CPU time, the bills of all the calls of it and by it, and the part of them that it has taken.
-struct Purse {
-  double had = 0, at_stake = 0;
-  Bill taken;
-
-  double affordable() const { return at_stake > 0 ? had / at_stake : 1; }
-};
-
-// A call's hooks run about half within it and half within its caller. But a processor stalls where it likes,
-// so if one of the two has too little time for its half, that time must be in the other.
-double callees_part(const Purse& callee, const Purse& caller) {
-  const double most = callee.affordable(), least = 1 - caller.affordable();
-  if (least <= most) return std::clamp(0.5, least, most);
-  return most > 0 ? most / (most + caller.affordable()) : 0;
 }
 
 // A path or a pathless call.
@@ -49,16 +25,30 @@ struct Row {
   uint64_t cheap_calls = 0, bare_calls = 0, overhead = 0;
 
   uint64_t on_cpu() const { return booked.self - booked.off_cpu; }
-  Bill bill(const CallCosts& costs) const {
-    const double timed = real(booked.calls + booked.samples), cheap = real(cheap_calls);
-    return {timed * costs.timed + cheap * costs.cheap, (timed + cheap) * costs.plain};
-  }
 };
+
+BilledCalls billed(FunctionId function, FunctionId caller, uint64_t timed, uint64_t cheap, uint64_t bare,
+                   const CallCosts& costs) {
+  return {function,
+          caller,
+          {real(timed) * costs.timed + real(cheap) * costs.cheap, real(timed + cheap) * costs.plain},
+          {real(bare) * costs.bare, real(bare) * costs.plain}};
+}
+
+// For each entry of an UnplacedCalls, what it takes to charge it.
+struct UnplacedLink {
+  uint32_t caller = 0;  // A row, or an earlier entry.
+  bool caller_is_entry = false, is_bare = false;
+};
+
+// By function, within one test case.
+using RowsByFunction = tsl::robin_map<FunctionId, std::vector<size_t>, IntegerHash>;
 
 class Estimator {
  public:
   Estimator(Thread& thread, const Bookings& bookings, FunctionTable& functions)
       : thread_(thread), functions_(functions), row_of_path_(1) {
+    rows_.reserve(thread.tree.size() + thread.pathless.size());
     rows_.emplace_back();
     for (NodeId id = 1; id < thread.tree.size(); ++id) add_path_row(id, bookings.paths[id]);
     for (size_t i = 0; i < thread.pathless.size(); ++i) {
@@ -67,10 +57,71 @@ class Estimator {
     }
   }
 
+  void add_counted_calls(FunctionId test_case, std::span<const CountedCalls> counted,
+                         FirstCallers first_callers) {
+    for (; indexed_rows_ < rows_.size(); ++indexed_rows_)
+      rows_by_case_[rows_[indexed_rows_].test_case].push_back(indexed_rows_);
+    RowsByFunction rows;
+    for (const size_t row : rows_by_case_[test_case]) rows[rows_[row].function].push_back(row);
+    std::vector<CountedCalls> unseen;
+    for (const CountedCalls& calls : counted)
+      if (const auto seen = rows.find(calls.function); seen != rows.end())
+        spread(calls, seen->second);
+      else
+        unseen.push_back(calls);
+    if (!unseen.empty()) add_unplaced(test_case, unseen, rows, first_callers);
+  }
+
+  void charge(const CallCosts& costs) {
+    Purses purses;
+    rows_.front().function = kNoFunction;
+    for (Row& row : rows_) {
+      row.overhead = std::min(row.booked.tracer, row.on_cpu());
+      purses.add_time(row.function, real(row.on_cpu() - row.overhead));
+      purses.add_stake(calls_of(row, costs));
+    }
+    for (size_t group = 0; group < links_.size(); ++group)
+      for (size_t entry = 0; entry < links_[group].size(); ++entry)
+        purses.add_stake(calls_of(group, entry, costs));
+
+    std::vector<Bill> owed(rows_.size());
+    for (size_t group = links_.size(); group-- > 0;) {
+      std::vector<Bill> owed_by_entry(links_[group].size());
+      for (size_t entry = owed_by_entry.size(); entry-- > 0;) {
+        const UnplacedLink& link = links_[group][entry];
+        (link.caller_is_entry ? owed_by_entry : owed)[link.caller].add(
+            purses.pay(calls_of(group, entry, costs), owed_by_entry[entry]));
+      }
+    }
+    for (size_t row = rows_.size(); row-- > 1;)
+      owed[row_of_path_[rows_[row].caller]].add(purses.pay(calls_of(rows_[row], costs), owed[row]));
+    for (Row& row : rows_)
+      row.overhead += part_of(row.on_cpu() - row.overhead, purses.share_taken(row.function));
+  }
+
+  void finish() {
+    CallTree& tree = thread_.tree;
+    CallStats all_pathless;
+    for (size_t index = 1; index < rows_.size(); ++index) {
+      const Row& row = rows_[index];
+      (row.pathless ? thread_.pathless[*row.pathless].stats : tree[row.path].stats) += stats_of(row);
+      if (row.pathless) all_pathless += stats_of(row);
+    }
+    if (!thread_.pathless.empty()) add_pathless_leaves(all_pathless);
+    for (NodeId id = tree.size(); id-- > 1;)
+      if (tree[id].parent != CallTree::kRoot) tree[tree[id].parent].stats.total += tree[id].stats.total;
+    for (const Row& row : rows_) {
+      if (!row.pathless) continue;
+      PathlessCalls& calls = thread_.pathless[*row.pathless];
+      calls.self = row.booked.self;
+      calls.outermost_total = std::min(row.booked.pathless, all_pathless.total);
+      calls.stats.total = std::max(calls.self, calls.outermost_total);
+    }
+  }
+
+ private:
   // Samples were taken by count, so they say where the calls were made. Without any, the timed calls must do.
-  void spread(const CountedCalls& counted, FirstCallers first_callers) {
-    const std::vector<size_t>& rows =
-        rows_for(counted.function, counted.test_case.value_or(kNoCase), first_callers);
+  void spread(const CountedCalls& counted, const std::vector<size_t>& rows) {
     const auto calls_of = [&](size_t row) -> uint64_t& {
       return counted.is_bare ? rows_[row].bare_calls : rows_[row].cheap_calls;
     };
@@ -101,64 +152,18 @@ class Estimator {
     }
   }
 
-  // Ticks spread a function's time over its paths only roughly, so the function as a whole pays for hooks. If
-  // it has less time than its hooks took, no tick has moved the rest out of its callers, and they pay that
-  // part. Hooks may also cost less than measured, when they overlap the program, so calls keep their plain
-  // cost.
-  void charge(const CallCosts& costs) {
-    tsl::robin_map<FunctionId, Purse, IntegerHash> purses;
-    const auto caller_of = [&](const Row& row) { return row_of_path_[row.caller]; };
-    rows_.front().function = kNoFunction;
-    for (Row& row : rows_) {
-      row.overhead = std::min(row.booked.tracer, row.on_cpu());
-      purses[row.function].had += real(row.on_cpu() - row.overhead);
-      for (const FunctionId side : {row.function, rows_[caller_of(row)].function})
-        purses[side].at_stake += row.bill(costs).sum();
-    }
-    std::vector<Bill> bills(rows_.size());
-    for (size_t index = rows_.size(); index-- > 1;) {
-      const Row& row = rows_[index];
-      Purse& purse = purses.at(row.function);
-      const double own_part =
-          row.pathless ? 1 : callees_part(purse, purses.at(rows_[caller_of(row)].function));
-      Bill &bill = bills[index], &callers = bills[caller_of(row)];
-      bill.add(row.bill(costs), own_part);
-      const double paid =
-          bill.hooks > 0 ? std::clamp((purse.had - purse.taken.hooks) / bill.hooks, 0.0, 1.0) : 1;
-      purse.taken.add(bill, paid);
-      callers.add(bill, 1 - paid);
-      callers.add(row.bill(costs), 1 - own_part);
-      callers.add({costs.bare, costs.plain}, real(row.bare_calls));  // They have no time of their own.
-    }
-    for (Row& row : rows_)
-      if (const Purse& purse = purses.at(row.function); purse.had > 0)
-        row.overhead += part_of(row.on_cpu() - row.overhead,
-                                std::min(purse.taken.hooks, purse.had - purse.taken.plain) / purse.had);
+  BilledCalls calls_of(const Row& row, const CallCosts& costs) const {
+    BilledCalls calls = billed(row.function, rows_[row_of_path_[row.caller]].function,
+                               row.booked.calls + row.booked.samples, row.cheap_calls, row.bare_calls, costs);
+    calls.is_shared = !row.pathless;
+    return calls;
   }
 
-  void finish() {
-    CallTree& tree = thread_.tree;
-    CallStats all_pathless;
-    for (size_t index = 1; index < rows_.size(); ++index) {
-      const Row& row = rows_[index];
-      (row.pathless ? thread_.pathless[*row.pathless].stats : tree[row.path].stats) += stats_of(row);
-      if (row.pathless) all_pathless += stats_of(row);
-    }
-    if (!thread_.pathless.empty()) add_pathless_leaves(all_pathless);
-    for (NodeId id = tree.size(); id-- > 1;)
-      if (tree[id].parent != CallTree::kRoot) tree[tree[id].parent].stats.total += tree[id].stats.total;
-    for (const Row& row : rows_) {
-      if (!row.pathless) continue;
-      PathlessCalls& calls = thread_.pathless[*row.pathless];
-      calls.self = row.booked.self;
-      calls.outermost_total = std::min(row.booked.pathless, all_pathless.total);
-      calls.stats.total = std::max(calls.self, calls.outermost_total);
-    }
-  }
-
- private:
-  static uint64_t key_of(FunctionId function, FunctionId test_case) {
-    return uint64_t{test_case} << 32 | function;
+  BilledCalls calls_of(size_t group, size_t index, const CallCosts& costs) const {
+    const UnplacedCalls::Entry& entry = thread_.unplaced[group].entries[index];
+    const UnplacedLink& link = links_[group][index];
+    return billed(entry.function, link.caller_is_entry ? entry.caller : rows_[link.caller].function, 0,
+                  link.is_bare ? 0 : entry.calls, link.is_bare ? entry.calls : 0, costs);
   }
 
   // With the self time as the total.
@@ -181,7 +186,6 @@ class Estimator {
     row.booked = booked;
     row.booked.off_cpu = std::min(booked.off_cpu, booked.self);
     row.booked.waited = std::min(booked.waited, row.booked.off_cpu);
-    if (is_indexed_) by_case_and_function_[key_of(row.function, row.test_case)].push_back(rows_.size());
     rows_.push_back(row);
   }
 
@@ -193,35 +197,49 @@ class Estimator {
             booked);
   }
 
-  NodeId add_path(NodeId caller, FunctionId function) {
-    const NodeId path = thread_.tree.child(caller, function);
+  uint32_t row_of_case(FunctionId test_case) {
+    const NodeId path =
+        test_case == kNoCase ? CallTree::kRoot : thread_.tree.child(CallTree::kRoot, test_case);
     if (path == row_of_path_.size()) add_path_row(path, {});
-    return path;
+    return static_cast<uint32_t>(row_of_path_[path]);
   }
 
   // A function that no tick and no sample saw in this case goes under the one that called it first.
-  const std::vector<size_t>& rows_for(FunctionId function, FunctionId test_case, FirstCallers first_callers) {
-    if (!std::exchange(is_indexed_, true))
-      for (size_t row = 1; row < rows_.size(); ++row)
-        by_case_and_function_[key_of(rows_[row].function, rows_[row].test_case)].push_back(row);
-    if (const auto known = by_case_and_function_.find(key_of(function, test_case));
-        known != by_case_and_function_.end())
-      return known->second;
-    std::vector<FunctionId> missing = {function};
-    std::optional<NodeId> path;
-    while (!path && missing.back() < first_callers.size() && first_callers[missing.back()]) {
-      const FunctionId caller = *first_callers[missing.back()];
-      const auto known = by_case_and_function_.find(key_of(caller, test_case));
-      if (known == by_case_and_function_.end())
-        missing.push_back(caller);
-      else if (const Row& row = rows_[known->second.front()]; !row.pathless)
-        path = row.path;
-      else
-        break;
+  void add_unplaced(FunctionId test_case, std::span<const CountedCalls> unseen, const RowsByFunction& rows,
+                    FirstCallers first_callers) {
+    const uint32_t top = row_of_case(test_case);
+    std::vector<UnplacedCalls::Entry>& entries =
+        thread_.unplaced.emplace_back(UnplacedCalls{.test_case = test_case}).entries;
+    std::vector<UnplacedLink>& links = links_.emplace_back();
+    tsl::robin_map<FunctionId, uint32_t, IntegerHash> places(2 * unseen.size());
+    std::vector<FunctionId> missing;
+    for (const CountedCalls& counted : unseen) {
+      UnplacedLink link = {top};
+      FunctionId caller = kNoFunction;
+      for (std::optional next = counted.function; next;
+           next = *next < first_callers.size() ? first_callers[*next] : std::nullopt) {
+        if (const auto place = places.find(*next); place != places.end()) {
+          std::tie(link, caller) = std::pair(UnplacedLink{place->second, true}, *next);
+          break;
+        }
+        if (const auto seen = rows.find(*next); seen != rows.end()) {
+          if (!rows_[seen->second.front()].pathless)
+            std::tie(link, caller) =
+                std::pair(UnplacedLink{static_cast<uint32_t>(seen->second.front())}, *next);
+          break;
+        }
+        missing.push_back(*next);
+      }
+      for (; !missing.empty(); missing.pop_back()) {
+        entries.push_back({missing.back(), std::exchange(caller, missing.back())});
+        links.push_back(link);
+        link = {places[caller] = static_cast<uint32_t>(links.size() - 1), true};
+      }
+      entries[link.caller].calls += counted.calls;
+      links[link.caller].is_bare = counted.is_bare;
     }
-    if (!path) path = test_case == kNoCase ? CallTree::kRoot : add_path(CallTree::kRoot, test_case);
-    for (; !missing.empty(); missing.pop_back()) path = add_path(*path, missing.back());
-    return by_case_and_function_[key_of(function, test_case)] = {row_of_path_[*path]};
+    entries.shrink_to_fit();
+    links.shrink_to_fit();
   }
 
   void add_pathless_leaves(const CallStats& all_pathless) {
@@ -246,8 +264,9 @@ class Estimator {
   FunctionTable& functions_;
   std::vector<Row> rows_;  // Callers first. The first stands for the root.
   std::vector<size_t> row_of_path_;
-  tsl::robin_map<uint64_t, std::vector<size_t>, IntegerHash> by_case_and_function_;
-  bool is_indexed_ = false;  // Most short tests count no call.
+  tsl::robin_map<FunctionId, std::vector<size_t>, IntegerHash> rows_by_case_;
+  size_t indexed_rows_ = 1;                       // Most short tests count no call, and need no index.
+  std::vector<std::vector<UnplacedLink>> links_;  // Beside the thread's unplaced calls.
 };
 
 }  // namespace
@@ -257,7 +276,8 @@ void estimate(Thread& thread, Bookings bookings, const CallCosts& costs, FirstCa
   bookings.paths.resize(thread.tree.size());
   bookings.pathless.resize(thread.pathless.size());
   Estimator estimator(thread, bookings, functions);
-  for (const CountedCalls& counted : bookings.counted) estimator.spread(counted, first_callers);
+  for (auto& [test_case, counted] : bookings.counted)
+    estimator.add_counted_calls(test_case.value_or(kNoCase), std::exchange(counted, {}), first_callers);
   estimator.charge(costs);
   estimator.finish();
 }

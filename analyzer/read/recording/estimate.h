@@ -5,6 +5,7 @@
 // much of each function's time was the tracer's.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -23,12 +24,11 @@ struct Booked {
   uint64_t min = UINT64_MAX, max = 0;
 };
 
-// Calls of a function in one test case, or outside all, that were counted without a path.
+// Calls of a function that were counted without a path.
 struct CountedCalls {
   FunctionId function = 0;
-  std::optional<FunctionId> test_case;
-  uint64_t calls = 0;
   bool is_bare = false;
+  uint64_t calls = 0;
 };
 
 // What each tier adds to a call at most, and what the shortest call takes by itself.
@@ -37,16 +37,17 @@ struct CallCosts {
 };
 
 struct Bookings {
-  std::vector<Booked> paths;     // By node of the thread's tree.
-  std::vector<Booked> pathless;  // By the thread's pathless calls.
-  std::vector<CountedCalls> counted;
+  std::vector<Booked> paths;                                               // By node of the thread's tree.
+  std::vector<Booked> pathless;                                            // By the thread's pathless calls.
+  std::map<std::optional<FunctionId>, std::vector<CountedCalls>> counted;  // By test case, if there is one.
 };
 
 // By function: the one that called it first, if any. No function may be among its own first callers.
 using FirstCallers = std::span<const std::optional<FunctionId>>;
 
 // Fills in the statistics of the thread's tree and of its pathless calls, whose time goes into the tree as
-// leaves of the pathless function. Counted calls that no path of their case could have made get a new path.
+// leaves of the pathless function. Counted calls that no path of their case could have made become the
+// thread's unplaced calls, whose `functions` the caller fills in.
 void estimate(Thread& thread, Bookings bookings, const CallCosts& costs, FirstCallers first_callers,
               FunctionTable& functions);
 

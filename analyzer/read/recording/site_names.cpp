@@ -18,13 +18,13 @@ std::vector<uint64_t> distinct_sites(const Contents& contents) {
   return sites;
 }
 
-std::vector<FunctionRef> name_in_module(const ModuleId& module, std::span<const uint64_t> sites,
-                                        bool at_start, Symbolizer& symbolizer, Notes& notes) {
+std::vector<const FunctionRef*> name_in_module(const ModuleId& module, std::span<const uint64_t> sites,
+                                               bool at_start, Symbolizer& symbolizer, Notes& notes) {
   std::vector<uint64_t> addresses;
   addresses.reserve(sites.size());
   // A hook's return address is past the function's end if nothing follows that call.
   for (const uint64_t site : sites) addresses.push_back(Site::address(site) - (at_start ? 0 : 1));
-  return symbolizer.resolve(module, addresses, notes);
+  return symbolizer.resolve_recorded(module, addresses, notes);
 }
 
 }  // namespace
@@ -38,7 +38,6 @@ ModuleId module_in(const std::string& text, const Process& process) {
 SiteNames name_sites(const Contents& contents, Symbolizer& symbolizer, Profile& profile) {
   const std::vector<uint64_t> sites = distinct_sites(contents);
   SiteNames names(sites.size() * 2);
-  profile.functions.reserve(sites.size() + 1);
   for (const TextContents& text : contents.texts) {
     if (text.kind == Block::Kind::kSpanName || text.kind == Block::Kind::kCaseName) {
       const auto kind =
@@ -50,9 +49,9 @@ SiteNames name_sites(const Contents& contents, Symbolizer& symbolizer, Profile& 
       const ModuleId module = module_in(text.text, profile.processes.front());
       profile.modules.add(module.path.filename(), symbolizer.build_of(module));
       if (own.empty() || names.contains(own.front())) continue;
-      const std::vector<FunctionRef> functions = name_in_module(
+      const std::vector<const FunctionRef*> functions = name_in_module(
           module, own, (contents.header.flags & Header::kPortableHooks) != 0, symbolizer, profile.notes);
-      for (size_t i = 0; i < own.size(); ++i) names[own[i]] = profile.functions.intern(functions[i]);
+      for (size_t i = 0; i < own.size(); ++i) names[own[i]] = profile.functions.intern(*functions[i]);
     }
   }
   for (const uint64_t site : sites)

@@ -80,8 +80,10 @@ std::vector<std::optional<FunctionId>> find_first_callers(const Contents& conten
   std::vector<std::optional<FunctionId>> callers(contents.counted.empty() ? 0 : functions.size());
   std::vector<bool> is_met(callers.size());
   tsl::robin_map<uint32_t, std::optional<FunctionId>, IntegerHash> by_node;
-  for (const auto& [lane_offset, lane] : contents.lanes)
-    for (const auto& [offset, node] : callers.empty() ? std::span<const PlacedNode>() : lane.nodes) {
+  if (callers.empty()) return callers;
+  for (const auto& [lane_offset, lane] : contents.lanes) {
+    by_node.reserve(by_node.size() + lane.nodes.size() + 1);
+    for (const auto& [offset, node] : lane.nodes) {
       const std::optional<FunctionId> caller = by_node[node.parent];
       const auto name = names.find(node.site);
       const bool is_call = name != names.end() && functions[name->second].kind != Function::Kind::kTestCase;
@@ -90,7 +92,17 @@ std::vector<std::optional<FunctionId>> find_first_callers(const Contents& conten
       is_met[name->second] = true;
       callers[name->second] = caller;
     }
+  }
   return callers;
+}
+
+void name_unplaced_calls(Profile& profile) {
+  std::shared_ptr<const std::vector<FunctionRef>> functions;
+  for (Thread& thread : profile.threads)
+    for (UnplacedCalls& calls : thread.unplaced) {
+      if (!functions) functions = std::make_shared<std::vector<FunctionRef>>(profile.functions.all());
+      calls.functions = functions;
+    }
 }
 
 void add_marks_and_names(const Contents& contents, const TimeBase& time, Profile& profile) {
@@ -139,6 +151,7 @@ void add_threads(const Contents& contents, const SiteNames& names, const CallLin
     estimate(profile.threads.emplace_back(Thread{.name = "other threads"}), std::move(bookings), {},
              first_callers, profile.functions);
   }
+  name_unplaced_calls(profile);
   add_marks_and_names(contents, time, profile);
 }
 

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "analysis/account.h"
+#include "analysis/unplaced_calls.h"
 
 namespace xraykit::recording {
 namespace {
@@ -37,12 +38,16 @@ class MadeUp {
 
   void count(std::string_view function, uint64_t calls, std::string_view test_case = "",
              bool is_bare = false) {
-    bookings.counted.push_back(
-        {id(function), test_case.empty() ? std::nullopt : std::optional(id(test_case)), calls, is_bare});
+    const FunctionId counted = id(function);
+    bookings.counted[test_case.empty() ? std::nullopt : std::optional(id(test_case))].push_back(
+        {counted, is_bare, calls});
   }
 
   void finish(const CallCosts& costs = kCosts) {
     estimate(profile.threads.front(), bookings, costs, first_callers, profile.functions);
+    for (UnplacedCalls& calls : profile.threads.front().unplaced)
+      calls.functions = std::make_shared<std::vector<FunctionRef>>(profile.functions.all());
+    place_counted_calls(profile);
   }
 
   FunctionAccount row(std::string_view name) {
