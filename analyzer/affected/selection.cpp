@@ -13,11 +13,11 @@ namespace {
 // A call that began earlier runs on with a count of zero, as a worker's loop does in a later case. But
 // outside a binary's cases, such a node only leads to where some calls were placed by estimate.
 std::vector<bool> functions_run(const std::vector<Test>& tests, size_t index, const Profile& profile) {
-  const bool has_cases = index + 1 < tests.size() && tests[index + 1].case_of == tests[index].name;
+  const bool is_split = has_cases(tests, index);
   std::vector<bool> run(profile.functions.size());
   for (const Thread& thread : profile.threads) {
     for (NodeId id = 1; id < thread.tree.size(); ++id)
-      if (!has_cases || thread.tree[id].stats.count != 0) run[thread.tree[id].function] = true;
+      if (!is_split || thread.tree[id].stats.count != 0) run[thread.tree[id].function] = true;
     for (const PathlessCalls& calls : thread.pathless) run[calls.callee] = true;
   }
   return run;

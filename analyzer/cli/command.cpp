@@ -116,6 +116,12 @@ std::string Arguments::text(std::string_view name, std::string_view fallback) co
   return choice != defaults_.end() ? choice->second : std::string(fallback);
 }
 
+std::vector<std::string> Arguments::texts(std::string_view name) const {
+  std::vector<std::string> values;
+  for (const Given& given : all(name)) values.push_back(given.value);
+  return values;
+}
+
 bool Arguments::flag(std::string_view name, bool fallback) const {
   return has(name) ? text(name) == "true" : fallback;
 }

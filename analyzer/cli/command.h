@@ -28,6 +28,7 @@ class Arguments {
   bool has(std::string_view name) const { return !all(name).empty(); }
   // The last value given, else the default choice, else `fallback`.
   std::string text(std::string_view name, std::string_view fallback = {}) const;
+  std::vector<std::string> texts(std::string_view name) const;  // Of an option that may be repeated.
   bool flag(std::string_view name, bool fallback = false) const;
   int64_t integer(std::string_view name, int64_t fallback) const;
   uint64_t positive(std::string_view name, uint64_t fallback) const;

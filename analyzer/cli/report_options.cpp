@@ -6,7 +6,7 @@
 
 namespace xraykit {
 
-std::vector<Option> with_view_and_gate_options(std::vector<Option> own) {
+std::vector<Option> with_gate_options(std::vector<Option> own) {
   own.push_back({.name = "fail-on",
                  .value = "LIMIT",
                  .help =
@@ -15,6 +15,11 @@ std::vector<Option> with_view_and_gate_options(std::vector<Option> own) {
   own.push_back(
       {.name = "ignore-test", .value = "GLOB", .help = "leave these tests out of the gate; may be repeated"});
   own.push_back({.name = "ignore-function", .value = "GLOB", .help = "likewise for functions"});
+  return own;
+}
+
+std::vector<Option> with_view_and_gate_options(std::vector<Option> own) {
+  own = with_gate_options(std::move(own));
   own.push_back({.name = "unfold", .help = "list library functions on their own, not within their callers"});
   own.push_back({.name = "full-names", .help = "shorten no name"});
   own.push_back({.name = "group-templates", .help = "list a template's instantiations as one function"});
@@ -37,22 +42,16 @@ ViewOptions view_of(const Arguments& arguments) {
           .group = arguments.flag("group-templates")};
 }
 
-std::vector<std::string> limits_of(const Arguments& arguments, bool even_without_gate) {
-  std::vector<std::string> limits;
-  for (const Arguments::Given& given : arguments.all("fail-on")) limits.push_back(given.value);
-  if (limits.empty() && !even_without_gate) return limits;
-  for (const char* name : {"ignore-test", "ignore-function"})
-    for (const Arguments::Given& given : arguments.all(name))
-      limits.push_back(fmt::format("{}={}", name, given.value));
-  return limits;
+GateSettings gate_of(const Arguments& arguments) {
+  return {arguments.texts("fail-on"), arguments.texts("ignore-test"), arguments.texts("ignore-function")};
 }
 
 ReportRequest request_of(const Arguments& arguments) {
   ReportRequest request = {.output = arguments.text("output", "xray-report"),
                            .baseline = arguments.text("baseline"),
-                           .fail_on = limits_of(arguments),
+                           .gate = gate_of(arguments),
                            .view = view_of(arguments)};
-  if (parse_gate(request.fail_on).is_set() && request.baseline.empty())
+  if (parse_gate(request.gate).is_set() && request.baseline.empty())
     throw Error("--fail-on needs a report to compare with; name one with --baseline");
   return request;
 }

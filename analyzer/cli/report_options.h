@@ -8,13 +8,15 @@
 
 namespace xraykit {
 
-// `own`, then --unfold, --full-names, --group-templates and --fail-on.
+// `own`, then --fail-on, --ignore-test and --ignore-function.
+std::vector<Option> with_gate_options(std::vector<Option> own);
+// The same, then --unfold, --full-names and --group-templates.
 std::vector<Option> with_view_and_gate_options(std::vector<Option> own);
 // `own`, then --output, --baseline and those.
 std::vector<Option> with_report_options(std::vector<Option> own);
 
 ViewOptions view_of(const Arguments& arguments);
-std::vector<std::string> limits_of(const Arguments& arguments, bool even_without_gate = false);
+GateSettings gate_of(const Arguments& arguments);
 // A request with no tests yet. A mistyped limit is an error here, before any work is done.
 ReportRequest request_of(const Arguments& arguments);
 

@@ -102,7 +102,7 @@ class Comparer {
   std::string add_baseline(TestResult& result, size_t index, const TestProfile& alone, size_t side,
                            size_t old) const {
     const Side& old_side = old_sides_[side];
-    const bool was_split = old_side.has_cases(old), is_split = new_side_.has_cases(index);
+    const bool was_split = has_cases(old_side.tests(), old), is_split = has_cases(new_side_.tests(), index);
     TestProfile before = was_split && !is_split ? old_side.read_with_cases(old) : old_side.read(old);
     const std::optional<TestProfile> joined =
         is_split && !was_split ? std::optional(new_side_.read_with_cases(index)) : std::nullopt;

@@ -39,9 +39,7 @@ void apply_setting(Gate& gate, std::string_view setting) {
         printable(setting));
   };
   constexpr uint64_t kParts = 1'000'000;
-  if ((is("ignore-test") || is("ignore-function")) && !trimmed(value).empty())
-    (is("ignore-test") ? gate.ignored_tests : gate.ignored_functions).emplace_back(trimmed(value));
-  else if (is("calls") || is("time") || is("cpu"))
+  if (is("calls") || is("time") || is("cpu"))
     (is("calls") ? gate.calls
      : is("cpu") ? gate.cpu
                  : gate.time) =
@@ -94,19 +92,13 @@ std::vector<Breach> Gate::check(const std::string& test, const Change& whole,
   return breaches;
 }
 
-Gate parse_gate(std::span<const std::string> settings) {
-  Gate gate;
-  for (const std::string& list : settings) {
-    // By itself, a glob may have commas in it.
-    if (list.starts_with("ignore-") && list.find("%") == list.npos) {
-      apply_setting(gate, list);
-      continue;
-    }
-    std::istringstream words(list.empty() ? list : list + ',');
+Gate parse_gate(const GateSettings& settings) {
+  Gate gate = {.ignored_tests = settings.ignored_tests, .ignored_functions = settings.ignored_functions};
+  for (const std::string& list : settings.limits) {
+    std::istringstream words(list + ',');
     for (std::string setting; std::getline(words, setting, ',');) apply_setting(gate, setting);
   }
-  if (!gate.is_set() &&
-      std::ranges::any_of(settings, [](const std::string& list) { return !list.starts_with("ignore-"); }))
+  if (!gate.is_set() && !settings.limits.empty())
     throw Error("the gate has no limit; add one like calls=5% or time=20%");
   return gate;
 }

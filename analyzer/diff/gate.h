@@ -7,6 +7,7 @@
 
 #include "diff/function_changes.h"
 #include "model/run.h"
+#include "support/words.h"
 
 namespace xraykit {
 
@@ -37,8 +38,14 @@ struct Gate {
                             std::span<const FunctionChange> functions) const;
 };
 
-// Each setting is "calls=5%", "cpu=25%", "time=20%", "min-calls=100", "min-time=10ms", "ignore-test=GLOB" or
-// "ignore-function=GLOB", or several split by commas.
-Gate parse_gate(std::span<const std::string> settings);
+// A gate as the user typed it.
+struct GateSettings {
+  // Each is "calls=5%", "cpu=25%", "time=20%", "min-calls=100" or "min-time=10ms", or several split by
+  // commas.
+  Words limits;
+  Words ignored_tests, ignored_functions;
+};
+
+Gate parse_gate(const GateSettings& settings);
 
 }  // namespace xraykit

@@ -19,10 +19,6 @@ class Side {
   // Why a test's figures say nothing, or nothing if they do.
   std::string excuse(size_t index) const;
 
-  bool has_cases(size_t index) const {
-    return index + 1 < tests().size() && tests()[index + 1].case_of == tests()[index].name;
-  }
-
   // Throws if its counts are only lower bounds.
   TestProfile read(size_t index) const;
   TestProfile read_with_cases(size_t index) const;

@@ -65,6 +65,10 @@ bool is_unexpected_crash(const Incident& incident, const std::vector<Process>& p
          !has_parent_among(processes[incident.process], processes);
 }
 
+bool has_cases(std::span<const Test> tests, size_t index) {
+  return index + 1 < tests.size() && tests[index + 1].case_of == tests[index].name;
+}
+
 void mark_flaky_tests(std::vector<Test>& tests) {
   std::map<std::string_view, std::set<TestStatus>> verdicts;
   for (const Test& test : tests)

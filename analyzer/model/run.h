@@ -105,6 +105,9 @@ struct Run {
 // child, which crashes on purpose, has one.
 bool is_unexpected_crash(const Incident& incident, const std::vector<Process>& processes);
 
+// Whether the tests after this one are its cases.
+bool has_cases(std::span<const Test> tests, size_t index);
+
 // Sets `is_flaky` in each round of the tests that it is true of.
 void mark_flaky_tests(std::vector<Test>& tests);
 

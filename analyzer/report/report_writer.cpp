@@ -160,14 +160,14 @@ ReportResult ReportWriter::compare_with_baseline() const {
   try {
     const Comparison comparison =
         compare_reports(open_reports(request_.baseline), ReportFolder(folder_.path()),
-                        parse_gate(request_.fail_on), request_.view);
+                        parse_gate(request_.gate), request_.view);
     write_text(folder_.path() / names::kDiffMarkdown,
                diff_markdown(comparison, request_.view, kDefaultDiffRows));
     write_directly(folder_.path() / names::kDiffFlameGraph,
                    [&](Output& out) { write_diff_flame_graph(comparison, request_.view, out); });
     return {diff_in_brief(comparison, request_.view), !comparison.breaches.empty()};
   } catch (const std::runtime_error& error) {
-    const bool gated = !request_.fail_on.empty();
+    const bool gated = !request_.gate.limits.empty();
     return {fmt::format("{}: {}\n", gated ? "Gate FAILED" : "Baseline not used", error.what()), gated};
   }
 }

@@ -103,17 +103,18 @@ void TestFiles::write_account(const std::filesystem::path& path, const Profile& 
                               std::span<const FunctionAccount> rows, size_t most_rows) {
   std::vector<const FunctionAccount*> ranked;
   for (const FunctionAccount& row : rows) ranked.push_back(&row);
-  const auto libraries = std::ranges::stable_partition(
-      ranked,
-      [own = own_functions(profile)](const FunctionAccount* row) -> bool { return own[row->function]; });
+  const std::vector<bool> is_own = own_functions(profile);
+  const std::span libraries(
+      std::stable_partition(ranked.begin(), ranked.end(),
+                            [&](const FunctionAccount* row) -> bool { return is_own[row->function]; }),
+      ranked.end());
   // A fifth of the rows is kept for the libraries.
   const size_t own =
       std::min(ranked.size() - libraries.size(), most_rows - std::min(libraries.size(), most_rows / 5));
   Profile named = {.ticks_per_second = profile.ticks_per_second};
   std::vector<FunctionAccount> shown;
-  for (const auto& [part, count] :
-       {std::pair(std::span(ranked).first(ranked.size() - libraries.size()), own),
-        std::pair(std::span(libraries), std::min(libraries.size(), most_rows - own))}) {
+  for (const auto& [part, count] : {std::pair(std::span(ranked).first(ranked.size() - libraries.size()), own),
+                                    std::pair(libraries, std::min(libraries.size(), most_rows - own))}) {
     std::ranges::partial_sort(
         part, part.begin() + static_cast<ptrdiff_t>(count), {},
         [](const FunctionAccount* row) { return std::pair(~row->total, row->function); });

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "diff/gate.h"
 #include "model/run.h"
 #include "read/recording.h"
 #include "write/view.h"
@@ -34,7 +35,7 @@ struct ReportRequest {
   std::filesystem::path project_root;
   std::filesystem::path build_trace;          // The build's merged time trace, if it was traced.
   std::filesystem::path baseline;             // A report to compare with, if any.
-  std::vector<std::string> fail_on;           // Limits for that comparison, as "calls=5%".
+  GateSettings gate;                          // For that comparison.
   Notes notes;                                // About the run as a whole.
   std::filesystem::path instrumentation_map;  // Names the functions of XRay logs that have no companion.
   ViewOptions view;

@@ -3,8 +3,6 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/uio.h>
 
 #include <algorithm>
 
@@ -20,27 +18,6 @@ constexpr uint64_t kHeadroom = 1 << 20;
 
 // Kernels before 5.14 lack the advice.
 bool can_populate() { return sys(SYS_madvise, 0, 0, kPopulateWrite) == 0 && !is_emulated(); }
-
-// Whether no other thread could notice a descriptor, or close it and open a file of its own under that
-// number.
-bool is_only_thread() {
-  constexpr nlink_t kLinksWithOneThread = 3;
-  struct stat tasks = {};
-  return sys(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &tasks, 0) == 0 &&
-         tasks.st_nlink == kLinksWithOneThread;
-}
-
-// Only to save time: a write gets its pages from the file system in large runs, and a mapping one by one,
-// which takes three times as long.
-void write_zeros(const char* path, uint64_t from, uint64_t to) {
-  constexpr uint64_t kWorthOpening = 64 << 10;
-  static char zeros[kSmallestStep];
-  static iovec pieces[kLargestStep / sizeof zeros];
-  if (from + kWorthOpening > to || g_is_sandboxed || !is_only_thread()) return;
-  const uint64_t count = std::min(to - from, kLargestStep) / sizeof zeros;
-  for (iovec& piece : pieces) piece = {zeros, sizeof zeros};
-  if (const File file(path, O_WRONLY); file) sys(SYS_pwritev, file.fd(), pieces, count, from, 0);
-}
 
 // The kernel hands out addresses downwards from the libraries, and Valgrind and qemu upwards from near zero.
 uintptr_t remote_address(uint64_t size) {
@@ -113,10 +90,9 @@ long GrowingFile::map(int flags, long fd) {
 bool GrowingFile::reserve(uint64_t size) {
   if (size <= reserved_) return true;
   if (!may_reserve(size)) return false;
-  uint64_t step = std::max<uint64_t>(kSmallestStep, page_size());
-  while (step < kLargestStep && step * 4 <= reserved_) step *= 2;
+  const uint64_t step = std::clamp(reserved_ / 8, kSmallestStep, kLargestStep);
   const uint64_t needed = std::min(round_up(size, page_size()), limit_);
-  if (extend(std::min(round_up(size + kSmallestStep, step), limit_)) != 0) error_ = extend(needed);
+  if (extend(std::min(round_up(size + step, page_size()), limit_)) != 0) error_ = extend(needed);
   return error_ == 0;
 }
 
@@ -140,7 +116,6 @@ long GrowingFile::extend(uint64_t size) {
     }
     const uint64_t from = reserved_ / page_size() * page_size();
     if (can_populate()) {
-      write_zeros(path_.c_str(), round_up(reserved_, page_size()), size);
       if (sys(SYS_madvise, base_ + from, size - from, kPopulateWrite) != 0) return ENOSPC;
     } else if (const long failure =
                    sys(SYS_fallocate, File(path_.c_str(), O_RDWR).fd(), 0, from, size - from)) {

@@ -22,7 +22,9 @@ def test_verdicts_are_the_same_on_and_off(tmp_path, compiler):
     _, plain = run_tests(tmp_path / "off", compiler=compiler, switch=None)
     project, traced = run_tests(tmp_path / "on", compiler=compiler)
     assert traced == plain
-    assert project.statuses() == {name: "passed" for name in TESTS}
+    statuses = project.statuses()
+    assert {name for name in statuses if "/" not in name} == set(TESTS) and set(statuses.values()) == {"passed"}
+    assert "googletest-death-test-test/ExitStatusPredicateTest.KilledBySignal" in statuses
     assert all(project.counts(name)["testing::UnitTest::Run()"] >= 1 for name in TESTS)
 
     tools.run(project.binary / "googletest/sample1_unittest", env={"XRAYKIT_DIR": tmp_path / "sample"})

@@ -246,7 +246,11 @@ def test_a_baseline_is_copied_at_setup_and_fails_the_run_only_if_asked(project):
     project.test(status=1)
     project.test_under_run("works", status=1)
     project.test_under_run(ours=["--baseline", project.report, "-o", project.build / "other"])
-    project.setup(XRAYKIT_BASELINE=project.report)
+    project.test_under_run("works", ours=["--ignore-function=work"])
+    project.setup("-Dxraykit:ignore_function=wor?")
+    project.test_under_run("works")
+    assert "FAILED" not in project.test("works").stdout
+    project.setup("-Dxraykit:ignore_function=", XRAYKIT_BASELINE=project.report)
     project.test()
 
 

@@ -11,12 +11,6 @@
 namespace xraykit {
 namespace {
 
-Words all_of(const Arguments& arguments, std::string_view name) {
-  Words values;
-  for (const Arguments::Given& given : arguments.all(name)) values.push_back(given.value);
-  return values;
-}
-
 Impact impact_of_changes(const Arguments& arguments, const SourceMap& map) {
   const std::string folder = arguments.text("repository", ".");
   const std::optional<Git> git = Git::around(folder);
@@ -34,7 +28,7 @@ Impact impact_of_changes(const Arguments& arguments, const SourceMap& map) {
   if (git->commit(map.revision).empty())
     return {fmt::format("is in a report of commit {:.12}, which this repository lacks; fetch more history",
                         printable(map.revision))};
-  return find_impact(*git, map, since, all_of(arguments, "ignore-file"));
+  return find_impact(*git, map, since, arguments.texts("ignore-file"));
 }
 
 std::string binary_of(const Arguments& arguments, const std::vector<Test>& tests) {
@@ -76,7 +70,7 @@ int affected_main(const Arguments& arguments) {
     print_notice("every test is selected, because each " + printable(impact.on_everything));
   const Selection selection = arguments.has("since")
                                   ? select_affected(report, map, impact)
-                                  : select_reaching(report, map, all_of(arguments, "function"));
+                                  : select_reaching(report, map, arguments.texts("function"));
 
   const std::string format = arguments.text("format");
   const Words lines =

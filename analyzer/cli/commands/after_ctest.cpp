@@ -13,7 +13,7 @@ int after_ctest_main(const Arguments& arguments) {
                         .project_root = arguments.text("root"),
                         .build_trace = arguments.text("build-trace"),
                         .baseline = arguments.text("baseline"),
-                        .fail_on = limits_of(arguments)};
+                        .gate = gate_of(arguments)};
   const RunningCtest ctest = {.pid = std::stoi(arguments.operands.back()),
                               .recordings = recordings,
                               .source_root = request.project_root,
@@ -27,20 +27,17 @@ int after_ctest_main(const Arguments& arguments) {
 
 // ctest's post-test command, which cmake/parts/CTest.cmake puts together.
 Command after_ctest_command() {
-  return {
-      .name = "after-ctest",
-      .operands = "RECORDINGS CTEST_PID",
-      .least_operands = 2,
-      .most_operands = 2,
-      .options = {{.name = "output", .value = "DIR", .help = "The report folder"},
-                  {.name = "root", .value = "DIR", .help = "The project's source folder"},
-                  {.name = "timeout", .value = "SECONDS", .help = "A dashboard script's time limit"},
-                  {.name = "build-trace", .value = "FILE", .help = "The build's time trace"},
-                  {.name = "baseline", .value = "DIR", .help = "A report to compare with"},
-                  {.name = "fail-on", .value = "LIMIT", .help = "Fail the run past this change"},
-                  {.name = "ignore-test", .value = "GLOB", .help = "Tests to leave out of the gate"},
-                  {.name = "ignore-function", .value = "GLOB", .help = "Functions to leave out of the gate"}},
-      .run = after_ctest_main};
+  return {.name = "after-ctest",
+          .operands = "RECORDINGS CTEST_PID",
+          .least_operands = 2,
+          .most_operands = 2,
+          .options = with_gate_options(
+              {{.name = "output", .value = "DIR", .help = "The report folder"},
+               {.name = "root", .value = "DIR", .help = "The project's source folder"},
+               {.name = "timeout", .value = "SECONDS", .help = "A dashboard script's time limit"},
+               {.name = "build-trace", .value = "FILE", .help = "The build's time trace"},
+               {.name = "baseline", .value = "DIR", .help = "A report to compare with"}}),
+          .run = after_ctest_main};
 }
 
 }  // namespace xraykit

@@ -21,7 +21,7 @@ int diff_main(const Arguments& arguments) {
   if (top < 0) throw Error("--top takes a number of rows, or 0 for all");
   const size_t rows = top == 0 ? SIZE_MAX : static_cast<size_t>(top);
   const ViewOptions view = view_of(arguments);
-  const Gate gate = parse_gate(limits_of(arguments, /*even_without_gate=*/true));
+  const Gate gate = parse_gate(gate_of(arguments));
   std::vector<ReportFolder> before;
   for (const std::string& operand : std::span(arguments.operands).first(arguments.operands.size() - 1))
     std::ranges::move(open_reports(operand), std::back_inserter(before));

@@ -51,7 +51,9 @@ ReportRequest configured_by(const Words& report_command) {
   for (const std::string& word : report_command) {
     const std::string value = word.substr(word.find('=') + 1);
     if (word.starts_with("--baseline=")) request.baseline = value;
-    if (word.starts_with("--fail-on=")) request.fail_on.push_back(value);
+    if (word.starts_with("--fail-on=")) request.gate.limits.push_back(value);
+    if (word.starts_with("--ignore-test=")) request.gate.ignored_tests.push_back(value);
+    if (word.starts_with("--ignore-function=")) request.gate.ignored_functions.push_back(value);
     if (word.starts_with("--build-trace=")) request.build_trace = value;
   }
   return request;

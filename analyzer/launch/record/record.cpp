@@ -75,7 +75,7 @@ int record_and_report(const Words& words, ReportRequest wishes) {
     folder = make_run_folder(runner->build_directory());
   } catch (const std::runtime_error& error) {
     // A full disk is no reason to fail the tests, unless they were to be gated.
-    if ((errno != ENOSPC && errno != EDQUOT) || !wishes.fail_on.empty()) throw;
+    if ((errno != ENOSPC && errno != EDQUOT) || !wishes.gate.limits.empty()) throw;
     print_notice(fmt::format("the command runs untraced: {}", error.what()));
     become(words);
   }

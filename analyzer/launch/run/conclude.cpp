@@ -63,7 +63,7 @@ bool give_up(const FinishedRun& run, std::string_view cause) {
   for (const fs::path& folder : run.folders)
     if (fs::exists(folder, unreadable))
       print_notice(fmt::format("the recordings are kept in '{}'", folder.native()));
-  return run.request.fail_on.empty();
+  return run.request.gate.limits.empty();
 }
 
 bool gather_and_report(Reporter reporter, FinishedRun& run, const std::function<void(FinishedRun&)>& gather) {
@@ -99,7 +99,9 @@ void fill_in_settings(ReportRequest& request, const ReportRequest& configured) {
   if (request.project_root.empty()) request.project_root = configured.project_root;
   if (request.build_trace.empty()) request.build_trace = configured.build_trace;
   if (request.baseline.empty()) request.baseline = configured.baseline;
-  if (request.fail_on.empty()) request.fail_on = configured.fail_on;
+  if (request.gate.limits.empty()) request.gate.limits = configured.gate.limits;
+  request.gate.ignored_tests += configured.gate.ignored_tests;
+  request.gate.ignored_functions += configured.gate.ignored_functions;
 }
 
 }  // namespace xraykit

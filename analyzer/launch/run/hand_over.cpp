@@ -26,7 +26,8 @@ static void from_json(const nlohmann::json& json, Notes& notes) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestRun, name, status, retried, is_fixture, provides, needs, timing,
                                    recordings, notes, files)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReportRequest, tests, project_root, build_trace, baseline, fail_on, notes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GateSettings, limits, ignored_tests, ignored_functions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReportRequest, tests, project_root, build_trace, baseline, gate, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FinishedRun, request, folders)
 
 namespace fs = std::filesystem;

@@ -130,7 +130,7 @@ class Planner {
 
   void check_limits() const {
     try {
-      parse_gate(limits_);
+      parse_gate({limits_});
     } catch (const Error& mistake) {
       throw Error("XRAYKIT_FAIL_ON: {}", mistake.what());
     }

@@ -81,7 +81,8 @@ std::string cause_of(int signal, const RawIncident& incident) {
 bool led_to(const RawIncident& caught, const RawIncident& end) {
   constexpr size_t kTellingFrames = 8;
   const std::span start = std::span(caught.frames).first(std::min(caught.frames.size(), kTellingFrames));
-  return caught.record->owner == end.record->owner && !std::ranges::search(end.frames, start).empty();
+  return caught.record->owner == end.record->owner &&
+         std::search(end.frames.begin(), end.frames.end(), start.begin(), start.end()) != end.frames.end();
 }
 
 class IncidentReader {

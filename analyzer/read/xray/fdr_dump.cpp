@@ -1,5 +1,7 @@
 #include "read/xray/fdr_dump.h"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -22,14 +24,8 @@ std::string event_text(const FdrFile& file, size_t at, size_t size) {
 }
 
 // The unary pluses copy packed fields, which cannot be bound to references.
-std::string record_text(const FdrFile& file, size_t at, size_t size) {
+std::string metadata_text(const FdrFile& file, size_t at, size_t size) {
   const LogBytes& log = file.log();
-  if (file.is_function(at)) {
-    constexpr std::array kKinds = {"Enter", "Exit", "Tail Exit", "Enter With Arg"};
-    const auto record = log.load<FdrFunctionRecord>(at);
-    return fmt::format("<Function {}: #{} delta = +{}>", kKinds[static_cast<size_t>(record.kind())],
-                       record.function(), record.delta);
-  }
   switch (file.tag(at)) {
     case FdrTag::kNewBuffer:
       return fmt::format("<Thread ID: {}>", +log.load<FdrNewBuffer>(at).tid);
@@ -52,6 +48,20 @@ std::string record_text(const FdrFile& file, size_t at, size_t size) {
   }
 }
 
+// Nearly all records are of functions, so their line is made in place, from a format that is parsed only
+// once.
+void write_record(std::string_view prefix, const FdrFile& file, size_t at, size_t size, Output& out) {
+  if (!file.is_function(at)) return out.print("{}{}\n", prefix, metadata_text(file, at, size));
+  constexpr std::array<std::string_view, 4> kKinds = {"Enter", "Exit", "Tail Exit", "Enter With Arg"};
+  const auto record = file.log().load<FdrFunctionRecord>(at);
+  char line[80];
+  char* const end =
+      fmt::format_to(line, FMT_COMPILE("<Function {}: #{} delta = +{}>\n"),
+                     kKinds[static_cast<size_t>(record.kind())], record.function(), +record.delta);
+  if (!prefix.empty()) out.write(prefix);
+  out.write(std::string_view(line, end));
+}
+
 template <typename Visit>
 void for_each_record(const FdrFile& file, const FdrBuffer& buffer, Notes& notes, Visit visit) {
   for (size_t at = buffer.begin, size = 0;
@@ -66,7 +76,7 @@ void write_padding(const FdrFile& file, const FdrBuffer& buffer, std::string_vie
   if (file.version() != 1) return;
   for (size_t at = buffer.end; at + kSize <= file.log().size() && file.log().load<uint64_t>(at) == 0;
        at += kSize)
-    out.print("{}{}\n", prefix, record_text(file, at, kSize));
+    write_record(prefix, file, at, kSize, out);
 }
 
 // Follows one block's records: checks their order, and says what goes before each.
@@ -117,7 +127,7 @@ void write_fdr_records(const FdrFile& file, Output& out, Notes& notes) {
   while (const std::optional<FdrBuffer> buffer = file.next_buffer(from, notes)) {
     if (buffer->extents) out.print("<Buffer: size = {} bytes>\n", *buffer->extents);
     for_each_record(file, *buffer, notes,
-                    [&](size_t at, size_t size) { out.print("{}\n", record_text(file, at, size)); });
+                    [&](size_t at, size_t size) { write_record("", file, at, size, out); });
     write_padding(file, *buffer, "", out);
   }
 }
@@ -139,7 +149,7 @@ void write_verified_fdr_blocks(const FdrFile& file, Output& out, Notes& notes) {
             "'{}' fails verification: the record at byte {} is out of place in its block; dump it without "
             "--verify to see",
             file.log().name(), at);
-      out.print("{}{}\n", *prefix, record_text(file, at, size));
+      write_record(*prefix, file, at, size, out);
     });
     write_padding(file, buffer, "-  ", out);
   }

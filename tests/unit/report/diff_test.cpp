@@ -20,7 +20,7 @@ Comparison compare(std::vector<TestProfile> before, std::vector<TestProfile> aft
   const Scratch scratch;
   write_report({.output = scratch / "old"}, std::move(before));
   write_report({.output = scratch / "new"}, std::move(after));
-  return compare_reports(open_reports(scratch / "old"), ReportFolder(scratch / "new"), parse_gate(limits),
+  return compare_reports(open_reports(scratch / "old"), ReportFolder(scratch / "new"), parse_gate({limits}),
                          {});
 }
 
@@ -42,14 +42,13 @@ Profile with_statics(const std::vector<std::pair<std::string, uint64_t>>& calls_
 }  // namespace
 
 TEST_CASE("limits are read as people type them") {
-  const Gate gate =
-      parse_gate(std::vector<std::string>{" Calls = 2.5% ,TIME=20%", "min-calls=1,min-time=2ms"});
+  const Gate gate = parse_gate({.limits = {" Calls = 2.5% ,TIME=20%", "min-calls=1,min-time=2ms"}});
   CHECK(gate.limits() == "calls=2.5%, time=20%");
   CHECK(gate.floor.calls == 1);
   CHECK(gate.floor.time == 2 * kMs);
   for (const char* bad :
        {"calls", "calls=5", "calls=-5%", "cals=5%", "time=20ms", "calls=5%,", "", "min-calls=5"})
-    CHECK_THROWS_AS(parse_gate(std::vector<std::string>{bad}), Error);
+    CHECK_THROWS_AS(parse_gate({.limits = {bad}}), Error);
 }
 
 TEST_CASE("the calls gate watches tests and functions, past a floor") {
@@ -159,7 +158,7 @@ TEST_CASE("a baseline shows in the summary, and fails the run only under a gate"
   write_report({.output = scratch / "baseline"}, {test("t", {{"f", 100}})});
   const auto run = [&](const char* baseline, std::vector<std::string> limits) {
     return write_report(
-        {.output = scratch / "new", .baseline = scratch / baseline, .fail_on = std::move(limits)},
+        {.output = scratch / "new", .baseline = scratch / baseline, .gate = {std::move(limits)}},
         {test("t", {{"f", 900}})});
   };
   CHECK(run("baseline", {}).summary.find("calls 100 to 900 (+800%)") != std::string::npos);
