@@ -10,7 +10,8 @@ inline constexpr char kVariable[] = "XRAYKIT_WATCHER";  // Names the folder.
 // A file whose first eight bytes are a number, never zero, that the watcher raises at each tick.
 inline constexpr char kTicks[] = "ticks";
 // The gaps are random, so that ticks cannot fall in step with periodic work. About 4,000 a second is what
-// `perf record` takes. While every processor is busy, each tick takes time from a test, so they come slower.
+// `perf record` takes. While one process's threads keep every processor busy, each tick holds them all up and
+// is a sample of each, so ticks come slower.
 inline constexpr uint64_t kShortestGapNs = 100'000, kUsualLongestGapNs = 400'000, kSlowdownWhenBusy = 5;
 inline constexpr uint64_t kLongestGapNs = kUsualLongestGapNs * kSlowdownWhenBusy;
 

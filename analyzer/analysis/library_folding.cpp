@@ -116,6 +116,9 @@ CallTree fold_library(const CallTree& tree, const std::vector<bool>& library) {
   const std::vector<uint64_t> self = tree.self_times();
   const std::vector<NodeId> owners = find_owners(tree, library);
   CallTree folded;
+  size_t kept = 0;
+  for (NodeId id = 0; id < tree.size(); ++id) kept += owners[id] == id ? 1 : 0;
+  folded.reserve(kept);
   std::vector<NodeId> places(tree.size(), CallTree::kRoot);
   for (NodeId id = 1; id < tree.size(); ++id) {
     const CallTree::Node& node = tree[id];

@@ -42,6 +42,7 @@ std::vector<FunctionId> CallTree::expand_path(NodeId node) const {
 }
 
 std::vector<NodeId> CallTree::merge(const CallTree& other, std::span<const FunctionId> functions) {
+  if (empty()) reserve(other.size());
   std::vector<NodeId> ours(other.size(), kRoot);
   for (NodeId id = 1; id < ours.size(); ++id) {
     const Node theirs = other[id];

@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "formats/recording.h"
@@ -28,6 +29,12 @@ bool has_mapped(uint32_t pid, const fs::path& name) {
   return false;
 }
 
+// Whether the thread ran, or wanted to, for most of the time between the two.
+bool has_worked(const recording::Sighting& before, const recording::Sighting& now) {
+  return before.tid == now.tid &&
+         (now.cpu_ns - before.cpu_ns + now.queued_ns - before.queued_ns) * 2 > now.at_ns - before.at_ns;
+}
+
 }  // namespace
 
 Sightings::Recording::Recording(const fs::path& path)
@@ -47,6 +54,7 @@ bool Sightings::Recording::take_sightings(Endings& endings) {
        next_block < header.used && read_at(file, next_block, block) && block.size != 0;
        next_block += block.size)
     if (block.kind == recording::Block::Kind::kLane) lanes.push_back(next_block + sizeof block);
+  working_threads = 0;
   for (const uint32_t offset : lanes) {
     recording::Lane lane;
     if (!read_at(file, offset, lane) || lane.outer != 0 || lane.end != 0) continue;
@@ -54,11 +62,16 @@ bool Sightings::Recording::take_sightings(Endings& endings) {
     std::ifstream figures("/proc/" + std::to_string(header.pid) + "/task/" + std::to_string(lane.tid) +
                           "/schedstat");
     // A kernel that keeps no such figures gives zeroes.
-    if (figures >> sighting.cpu_ns >> sighting.queued_ns && sighting.cpu_ns != 0 &&
-        ::pwrite(file.get(), &sighting, sizeof sighting, offset + offsetof(recording::Lane, sighting)) < 0)
+    if (!(figures >> sighting.cpu_ns >> sighting.queued_ns) || sighting.cpu_ns == 0) continue;
+    if (::pwrite(file.get(), &sighting, sizeof sighting, offset + offsetof(recording::Lane, sighting)) < 0)
       return false;
+    working_threads += has_worked(lane.sighting, sighting) ? 1 : 0;
   }
   return true;
+}
+
+bool Sightings::saw_threads_work_together() const {
+  return std::ranges::any_of(recordings_, [](const Recording& each) { return each.working_threads > 1; });
 }
 
 bool Sightings::take(Endings& endings) {

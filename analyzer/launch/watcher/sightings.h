@@ -16,6 +16,8 @@ class Sightings {
 
   // One round over all recordings that are being written. False once the folder of arrivals is gone.
   bool take(Endings& endings);
+  // In one process, since the round before.
+  bool saw_threads_work_together() const;
 
  private:
   // It is read and written by system calls. Through a mapping, a file that shrinks would kill the watcher.
@@ -28,6 +30,7 @@ class Sightings {
     std::filesystem::path name;
     uint32_t next_block = 0;
     std::vector<uint32_t> lanes;
+    unsigned working_threads = 0;
   };
 
   std::filesystem::path arrivals_;

@@ -59,7 +59,7 @@ void watch(const fs::path& folder, uint64_t& word, pid_t owner, uint64_t owner_s
     const uint64_t now = monotonic_now();
     if (now < next_round) continue;
     if (start_ticks(owner) != owner_start || !sightings.take(endings)) return;
-    slowdown = has_own_processor() ? 1 : names::kSlowdownWhenBusy;
+    slowdown = sightings.saw_threads_work_together() && !has_own_processor() ? names::kSlowdownWhenBusy : 1;
     next_round = now + std::max(kBetweenRounds, (monotonic_now() - now) * kRestAfterRound);
   }
 }
