@@ -6,22 +6,13 @@
 
 #include "affected/changed_files.h"
 #include "affected/generators.h"
-#include "affected/old_tree.h"
+#include "affected/hidden_callers.h"
 #include "names/name_glob.h"
 
 namespace xraykit {
 namespace {
 
 using Definition = SourceMap::Definition;
-
-bool is_header(const std::string& file) {
-  constexpr std::string_view kOfSources[] = {".c", ".cc", ".cpp", ".cxx", ".c++", ".C"};
-  return std::ranges::count(kOfSources, std::filesystem::path(file).extension().native()) == 0;
-}
-
-bool is_c_header(const std::string& file) {
-  return std::filesystem::path(file).extension().native().starts_with(".h");
-}
 
 bool is_blank(const Hunk& hunk) {
   const auto is_empty = [](const std::string& line) { return line.find_first_not_of(" \t\r") == line.npos; };
@@ -92,41 +83,33 @@ class ImpactFinder {
         impact_.on_modules.emplace(module, fmt::format("loads {}, whose sources are not known", module));
   }
 
-  // The functions of a file whose bodies are known, by their lines.
-  const std::map<uint32_t, Body>& bodies_in(const std::string& file) {
-    const auto [bodies, added] = bodies_.try_emplace(file);
-    if (const auto defined = map_.definitions.find(file); added && defined != map_.definitions.end())
-      for (const auto& [line, definition] : defined->second)
-        if (const std::optional<Body> body = old_.text(file).body_at(line)) bodies->second[line] = *body;
-    return bodies->second;
-  }
-
   void add_hunk(const std::string& file, const Hunk& hunk) {
     const SourceText& text = old_.text(file);
     const std::string place = fmt::format("{}:{}", file, hunk.first);
     const auto end = static_cast<uint32_t>(hunk.first + std::max<size_t>(hunk.removed.size(), 1));
-    const auto& bodies = bodies_in(file);
+    const auto& bodies = functions_.bodies_in(file);
     if (std::ranges::none_of(bodies, [&](const auto& each) { return text.is_within(hunk, each.second); }))
       return add_whole_file(file, fmt::format("changed outside a function's body at line {}", hunk.first));
     // A lambda or a local class in that body may run long after it.
     for (const auto& [line, body] : bodies) {
       if (line >= end || hunk.first > body.closes) continue;
       // A lambda is constexpr without saying so.
-      if (text.is_seen_by_compiler(line, body) || (is_lambda(file, line) && !is_inside_body(file, line)))
+      if (text.is_seen_by_compiler(line, body) ||
+          (functions_.is_lambda(file, line) && !functions_.is_inside_body(file, line)))
         return add_whole_file(file,
                               fmt::format("changed at line {}, on which compiling may depend", hunk.first));
-      add_function(file, line, place, true);
+      add_function(file, line, place);
+      add_hidden_callers(file, line, place);
     }
     for (const auto& [line, definition] : map_.definitions.at(file))
       if (!bodies.contains(line) && std::ranges::any_of(bodies, [&, line = line](const auto& each) {
             return each.second.opens <= line && line < end && text.is_within(hunk, each.second);
           }))
-        add_function(file, line, place, false);
+        add_function(file, line, place);
     add_unknown_modules();
   }
 
-  void add_function(const std::string& file, uint32_t line, const std::string& place,
-                    bool may_have_vanished) {
+  void add_function(const std::string& file, uint32_t line, const std::string& place) {
     const Definition& definition = map_.definitions.at(file).at(line);
     const std::string name =
         definition.name.empty() ? fmt::format("the code at {}:{}", file, line) : definition.name;
@@ -137,96 +120,21 @@ class ImpactFinder {
       if (const auto built = modules_by_file_.find(file); built != modules_by_file_.end())
         impact_.homes[host].insert(built->second.begin(), built->second.end());
     }
-    if (may_have_vanished && definition.is_optimised && followed_.emplace(file, line).second)
-      add_callers(file, line, place);
   }
 
-  // An optimiser can work out a call's result, or that it does nothing, and leave no trace of it in the
-  // caller. So whatever can see the function and names it counts as changed, and so on for that.
-  void add_callers(const std::string& file, uint32_t line, const std::string& place) {
-    const Definition& definition = map_.definitions.at(file).at(line);
-    const std::string_view head = old_.text(file).code(line);
-    const bool is_test = has_word(head.substr(0, head.find('(')), "TEST") || head.starts_with("TEST_");
-    if (is_test || (is_lambda(file, line) && is_inside_body(file, line))) return;
-    const std::set<std::string> seeing = old_.includers_of(file);
-    // Constructors, destructors and operators are called without being named.
-    const std::string_view before_name = head.substr(0, head.find(definition.name + "("));
-    const bool is_unnamed =
-        definition.name.empty() || definition.name.starts_with('~') || !has_word(head, definition.name) ||
-        std::ranges::any_of(definition.hosts,
-                            [](const std::string& host) { return host.find("C2E") != host.npos; }) ||
-        (file.back() != 'c' && before_name.find_first_not_of(" \t") == before_name.npos &&
-         !before_name.empty()) ||
-        before_name.ends_with(definition.name + "::") || has_word(before_name, "explicit");
-    const bool is_found_by_name = !is_unnamed && !old_.may_paste(definition.name, seeing);
-    constexpr size_t kMostFollowed = 500;  // Each costs a search of the repository.
-    if (followed_.size() > kMostFollowed || (!is_found_by_name && map_.has_lto))
-      return add_whole_file(file, "has code whose callers cannot all be found");
-    if (is_found_by_name) return add_mentions(definition.name, map_.has_lto ? nullptr : &seeing, place);
-    for (const std::string& other : seeing) add_all_functions(other, place);
-  }
-
-  bool is_lambda(const std::string& file, uint32_t line) {
-    const std::string_view head = old_.text(file).code(line);
-    return map_.definitions.at(file).at(line).name.empty() && head.find('[') != head.npos &&
-           !has_word(head, "operator");
-  }
-
-  bool is_inside_body(const std::string& file, uint32_t line) {
-    return std::ranges::any_of(
-        bodies_in(file), [&](const auto& each) { return each.first < line && line <= each.second.closes; });
-  }
-
-  void add_all_functions(const std::string& file, const std::string& place) {
-    if (const auto defined = map_.definitions.find(file); defined != map_.definitions.end())
-      for (const auto& [line, definition] : defined->second) add_function(file, line, place, false);
-  }
-
-  // `seeing` has the files whose compilation can see into the function, or is null if all can.
-  void add_mentions(const std::string& word, const std::set<std::string>* seeing, const std::string& place) {
-    for (const std::string& file : old_.files_with_word(word)) {
-      const bool may_see = seeing == nullptr || seeing->contains(file);
-      if (!may_see && !is_c_header(file)) continue;
-      const SourceText& text = old_.text(file);
-      for (uint32_t line = 1; line <= text.size(); ++line) {
-        if (!has_word(text.code(line), word)) continue;
-        if (const uint32_t directive = text.directive_of(line))
-          add_macro(text.code(directive), seeing, place);
-        else if (may_see || is_inside_body(file, line))
-          add_mention(file, line, word, place);
-      }
-    }
-  }
-
-  void add_macro(std::string_view directive, const std::set<std::string>* seeing, const std::string& place) {
-    const Words words = split_words(directive, "# \t(\\\r");
-    if (words.size() > 1 && words[0] == "define" && followed_.emplace(place + " " + words[1], 0).second)
-      add_mentions(words[1], seeing, place);
-  }
-
-  void add_mention(const std::string& file, uint32_t line, const std::string& word,
-                   const std::string& place) {
-    bool is_placed = false;
-    for (const auto& [start, body] : bodies_in(file)) {
-      if (line < start || line > body.closes) continue;
-      is_placed = true;
-      add_function(file, start, place, true);
-    }
-    // Otherwise it is in a table, or in a function that has left no code at all.
-    if (is_placed || only_declares(old_.text(file).code(line), word)) return;
-    if (is_header(file))
-      add_whole_file(file, "uses the function that changed at " + place);
-    else
-      add_all_functions(file, place);
+  void add_hidden_callers(const std::string& file, uint32_t line, const std::string& place) {
+    const HiddenCallers::Found found = callers_.find(file, line, place);
+    for (const auto& [home, start] : found.functions) add_function(home, start, place);
+    for (const auto& [whole, how] : found.whole_files) add_whole_file(whole, how);
   }
 
   const Git& git_;
   const SourceMap& map_;
   OldTree old_;
+  OldFunctions functions_{old_, map_};
+  HiddenCallers callers_{old_, functions_, map_};
   Generators generators_;
   std::map<std::string, std::set<std::string>> modules_by_file_;
-  std::map<std::string, std::map<uint32_t, Body>> bodies_;
-  std::set<std::pair<std::string, uint32_t>> followed_;
   Impact impact_;
 };
 

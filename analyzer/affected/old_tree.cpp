@@ -71,10 +71,12 @@ Words OldTree::texts_matching(const std::string& pattern) const {
   return texts;
 }
 
-bool OldTree::forces_includes() const {
-  return !grep(
-              {"-E", "-e", "precompile_headers|PRECOMPILE_HEADERS|_pch *:|[\"' =]-(include|imacros)[\"' ;,]"})
-              .empty();
+bool OldTree::forces_includes() {
+  if (!forces_includes_)
+    forces_includes_ =
+        !grep({"-E", "-e", "precompile_headers|PRECOMPILE_HEADERS|_pch *:|[\"' =]-(include|imacros)[\"' ;,]"})
+             .empty();
+  return *forces_includes_;
 }
 
 }  // namespace xraykit

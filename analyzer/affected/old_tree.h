@@ -29,7 +29,7 @@ class OldTree {
   Words texts_matching(const std::string& pattern) const;
 
   // Whether the build may put a header into files that do not name it.
-  bool forces_includes() const;
+  bool forces_includes();
 
  private:
   // Each matching line, after its file.
@@ -38,6 +38,7 @@ class OldTree {
   const Git& git_;
   std::string revision_;
   std::map<std::string, SourceText> texts_;
+  std::optional<bool> forces_includes_;
   std::optional<std::vector<std::pair<std::string, std::string>>> pastes_;
   std::optional<std::multimap<std::string, std::string>> includers_;  // By the name included; "" for a macro.
 };

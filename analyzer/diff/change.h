@@ -34,6 +34,7 @@ struct Change {
   Figure library_calls;  // Those folded into a function, besides its own.
   Figure time;           // Net of the tracer's cost. A function's is self time, with what was folded into it.
   Figure cpu;            // The part of that on a processor. The old one is scaled to the new run's machine.
+  uint64_t tracer = 0;   // The estimated cost that was taken out of the new times.
   bool cpu_is_sampled = false;
 
   Figure all_calls() const { return calls + library_calls; }

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/profile_sum.h"
+#include "diff/chance_jumps.h"
 #include "diff/noise.h"
 #include "diff/pairing.h"
 #include "diff/same_build.h"
@@ -164,6 +165,7 @@ class Comparer {
     comparison_.whole.add(change);
     std::ranges::move(gate().check(name, change, learnt.functions), std::back_inserter(comparison_.breaches));
     run_noise_.add(learnt.functions);
+    chance_.add_test(name, learnt);
 
     std::erase_if(learnt.functions,
                   [](const FunctionChange& function) { return !function.calls.is_unsteady(); });
@@ -193,28 +195,10 @@ class Comparer {
     std::ranges::stable_sort(comparison_.unsteady, std::greater(),
                              [](const Unsteady& each) { return each.calls.most - each.calls.least; });
     if (results_.size() > 1) {
-      drop_lone_jumps();
+      std::erase_if(comparison_.breaches, [&](const Breach& breach) { return chance_.explains(breach); });
       judge_whole_run(by_age);
     }
     sort_breaches();
-  }
-
-  // A count that varies at all can jump by chance, as when a random seed takes a rare path. So a growth of
-  // under twice the limit counts only if it shows in two tests.
-  void drop_lone_jumps() {
-    FunctionTable functions;
-    std::map<FunctionId, size_t> tests;
-    const auto is_of_calls = [](const Breach& breach) {
-      return breach.function && breach.measure == Measure::kCalls;
-    };
-    for (const Breach& breach : comparison_.breaches)
-      if (is_of_calls(breach)) ++tests[functions.intern(breach.function)];
-    std::erase_if(comparison_.breaches, [&](const Breach& breach) {
-      return is_of_calls(breach) && breach.figure.is_unsteady() &&
-             tests[functions.intern(breach.function)] == 1 &&
-             breach.figure.growth() * 100 <
-                 2 * gate().calls.value_or(0) * static_cast<double>(breach.figure.before);
-    });
   }
 
   FunctionTable breached_functions() const {
@@ -271,6 +255,7 @@ class Comparer {
   std::vector<ChangeSum> sums_;          // By baseline.
   std::vector<TestResult> results_;
   ChangeSum run_noise_;
+  ChanceJumps chance_{comparison_.gate};
 };
 
 }  // namespace

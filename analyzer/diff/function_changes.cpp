@@ -48,7 +48,7 @@ struct Charge {
   FunctionId standard = kNobody;  // The function itself, if it is the standard library's.
   bool folded = false;
   uint64_t calls = 0;
-  uint64_t time = 0, cpu = 0;
+  uint64_t time = 0, cpu = 0, tracer = 0;
   bool is_sampled = false;
 };
 
@@ -67,7 +67,7 @@ void for_each_charge(const Profile& profile, std::span<const FunctionId> ids, bo
                           const CallStats& stats, uint64_t self) {
     if (origins[owner] == Origin::kTestFramework) return;
     visit(Charge{ids[owner], caller, standard[callee] ? ids[callee] : kNobody, folded, stats.count,
-                 stats.net(self), stats.cpu(self), stats.timed < stats.count});
+                 stats.net(self), stats.cpu(self), self - stats.net(self), stats.timed < stats.count});
   };
   for (const Thread& thread : profile.threads) {
     const CallTree& tree = thread.tree;
@@ -191,6 +191,7 @@ std::vector<FunctionChange> compare_functions(const Profile& before, const Profi
       FunctionChange& change = changes[charge.owner];
       change.time.*side += charge.time;
       change.cpu.*side += charge.cpu;
+      if (side == &Figure::after) change.tracer += charge.tracer;
       change.cpu_is_sampled |= charge.is_sampled;
       if (charge.caller != kNobody) changes[charge.caller].cpu_is_sampled |= charge.is_sampled;
       if (exact.callers_are_guessed && charge.standard != kNobody) {

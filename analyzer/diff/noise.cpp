@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/watcher.h"
+
 namespace xraykit {
 namespace {
 
@@ -32,18 +34,28 @@ void learn(Change& change, const std::vector<const Change*>& others) {
   }
 }
 
-// A sampled time is a number of ticks, which on a busy machine come 1.25 ms apart on average. Now and then
-// one comes much later, and gives a function the time of others. The whole's time is measured, so it must
-// show the growth too.
-void allow_for_sampling(Change& change, const Figure& whole) {
-  constexpr double kTickNs = 1.25e6, kDeviations = 3;
-  if (!change.cpu_is_sampled) return;
-  const double deviation = std::sqrt(static_cast<double>(change.cpu.before) * kTickNs);
-  const double shown =
-      whole.growth() - static_cast<double>(std::max(whole.most, whole.before) - whole.before);
-  const double allowed = shown * 2 < change.cpu.growth() ? change.cpu.growth() : 0;
-  change.cpu.slack =
-      std::max(change.cpu.slack, static_cast<uint64_t>(std::max(allowed, kDeviations * deviation)));
+// A sampled time is a number of ticks, and varies as any count of random events does.
+uint64_t sampling_error(const Figure& cpu, double tick_ns) {
+  constexpr double kDeviations = 3;
+  return static_cast<uint64_t>(kDeviations * std::sqrt(static_cast<double>(cpu.before) * tick_ns));
+}
+
+void allow_for_estimates(Change& change, const Figure& whole, size_t baselines) {
+  // The hooks' cost moves with the load on the processor, and is known to about a fifth.
+  const uint64_t of_tracer = change.tracer / 5;
+  Figure& cpu = change.cpu;
+  if (change.cpu_is_sampled && baselines >= 3) {
+    cpu.slack = std::max(cpu.slack, sampling_error(cpu, formats::watcher::kUsualLongestGapNs));
+  } else if (change.cpu_is_sampled) {
+    // Too few runs to show how steady the ticks were. A late one gives a function the time of others, so the
+    // whole's time, which is measured, must show the growth too.
+    const double shown =
+        whole.growth() - static_cast<double>(std::max(whole.most, whole.before) - whole.before);
+    const double unshown = shown * 2 < cpu.growth() ? std::max(cpu.growth(), 0.0) : 0;
+    cpu.slack = std::max({cpu.slack, static_cast<uint64_t>(unshown),
+                          sampling_error(cpu, formats::watcher::kLongestGapNs / 2.0)});
+  }
+  cpu.slack += of_tracer;
 }
 
 }  // namespace
@@ -55,6 +67,7 @@ void ChangeSum::add(const Changes& more) {
     FunctionChange& sum = changes_[id];
     for (const auto member : {&Change::calls, &Change::library_calls, &Change::time, &Change::cpu})
       sum.*member = sum.*member + part.*member;
+    sum.tracer += part.tracer;
     sum.cpu_is_sampled |= part.cpu_is_sampled;
   }
 }
@@ -103,7 +116,7 @@ Learnt learn_noise(std::span<const Changes> baselines) {
     // That row is there only where it can be compared.
     if (change.function == standard_library()) std::erase(others, nullptr);
     learn(change, others);
-    allow_for_sampling(change, learnt.whole.cpu);
+    allow_for_estimates(change, learnt.whole.cpu, baselines.size());
   }
   return learnt;
 }

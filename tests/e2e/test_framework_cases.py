@@ -109,6 +109,22 @@ def test_an_exception_has_its_own_throw_whatever_is_thrown_meanwhile(compiler, t
         "t/S.Unwinds": 3, "t/S.Rethrows": 3, "t/S.Crosses": 3}
 
 
+def test_registering_many_tests_takes_few_paths_and_keeps_its_counts(compiler, tmp_path):
+    source = tmp_path / "t.cpp"
+    source.write_text("#include <gtest/gtest.h>\n" + "".join(f"TEST(S, n{number}) {{}}\n" for number in range(150)))
+    program = tools.build(compiler, tmp_path / "t", source, "-lgtest_main", "-lgtest")
+
+    def record(name, options):
+        tools.run(program, "--gtest_filter=S.n7", env={"XRAYKIT_DIR": tmp_path / name, "XRAYKIT_OPTIONS": options})
+        return tools.account(tmp_path / name)
+    usual, exact = record("usual", ""), record("exact", "timing=all")
+    assert {name: row["count"] for name, row in usual.items()} == {name: row["count"] for name, row in exact.items()}
+    assert usual["testing::internal::TestFactoryImpl<...>::TestFactoryImpl()"]["count"] == 150
+    assert [name for name in usual if "TestFactoryImpl<S_" in name] == [
+        "testing::internal::TestFactoryImpl<S_n7_Test>::CreateTest()"]
+    assert usual["testing::internal::TestFactoryBase::TestFactoryBase()"]["timed"] < 100
+
+
 def test_a_case_that_should_have_failed_is_given_that_reason(tmp_path):
     source = tmp_path / "t.cpp"
     source.write_text("""#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN

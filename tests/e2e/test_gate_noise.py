@@ -50,12 +50,36 @@ def test_what_varies_is_held_to_its_range_and_the_rest_to_the_limit(program, tmp
     diff(kept, tmp_path / "new", "--fail-on=calls=5%", "--ignore-function=poll_*", status=0)
 
 
-def timed_report(folder, times):
-    """`times` has each test's milliseconds of CPU time for each function."""
+def made_up_report(folder, tests):
+    """`tests` has, for each test and function, its calls and its milliseconds of CPU time."""
     profiles = [generated_report.profile(test, [
-        generated_report.CallPath(0, generated_report.function(number), 1, int(ms * 1e6))
-        for number, ms in enumerate(each)]) | {"holdups": []} for test, each in times.items()]
+        generated_report.CallPath(0, generated_report.function(number), calls, int(ms * 1e6))
+        for number, (calls, ms) in enumerate(each)]) | {"holdups": []} for test, each in tests.items()]
     return reports.merged(folder, profiles).parent
+
+
+def timed_report(folder, times):
+    return made_up_report(folder, {test: [(1, ms) for ms in each] for test, each in times.items()})
+
+
+def test_a_jump_in_one_restless_test_is_chance_and_one_in_most_is_a_change(tmp_path):
+    chance = random.Random(18)
+
+    def report(name, **shared):
+        """Every test calls step0. In all but the calm one, twelve more functions vary."""
+        return made_up_report(tmp_path / name, {
+            test: [(shared.get(test, 10_000), 1)] + [(50_000 + (test != "calm") * chance.randrange(999), 1)
+                                                     for _ in range(12)] for test in ("a", "b", "c", "calm")})
+    baselines = [report(f"old{number}") for number in range(5)]
+
+    def breaches(name, **shared):
+        result = tools.xraykit("diff", *baselines, report(name, **shared), "-f", "json", "--fail-on=calls=5%",
+                               status=None)
+        return {each["test"] for each in json.loads(result.stdout)["gate"]["breaches"] if each["function"]}
+    assert breaches("lone", a=11_000) == set()
+    assert breaches("most", a=11_000, b=11_000, c=11_000) == {"a", "b", "c"}
+    assert breaches("large", a=90_000) == {"a"}
+    assert breaches("calm", calm=11_000) == {"calm"}
 
 
 def test_cpu_time_allows_for_a_machine_that_is_slower_throughout(tmp_path):

@@ -1,0 +1,35 @@
+#include "affected/old_functions.h"
+
+#include <algorithm>
+
+namespace xraykit {
+
+const std::map<uint32_t, Body>& OldFunctions::bodies_in(const std::string& file) {
+  const auto [bodies, added] = bodies_.try_emplace(file);
+  if (const auto defined = map_.definitions.find(file); added && defined != map_.definitions.end())
+    for (const auto& [line, definition] : defined->second)
+      if (const std::optional<Body> body = tree_.text(file).body_at(line)) bodies->second[line] = *body;
+  return bodies->second;
+}
+
+bool OldFunctions::is_lambda(const std::string& file, uint32_t line) {
+  const std::string_view head = tree_.text(file).code(line);
+  return map_.definitions.at(file).at(line).name.empty() && head.find('[') != head.npos &&
+         !has_word(head, "operator");
+}
+
+bool OldFunctions::is_inside_body(const std::string& file, uint32_t line) {
+  return std::ranges::any_of(
+      bodies_in(file), [&](const auto& each) { return each.first < line && line <= each.second.closes; });
+}
+
+bool is_header(const std::string& file) {
+  constexpr std::string_view kOfSources[] = {".c", ".cc", ".cpp", ".cxx", ".c++", ".C"};
+  return std::ranges::count(kOfSources, std::filesystem::path(file).extension().native()) == 0;
+}
+
+bool is_c_header(const std::string& file) {
+  return std::filesystem::path(file).extension().native().starts_with(".h");
+}
+
+}  // namespace xraykit
