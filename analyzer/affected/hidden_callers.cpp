@@ -4,11 +4,61 @@
 #include <utility>
 
 namespace xraykit {
+namespace {
+
+// The language and well-known libraries call these, with no word of that in the repository.
+bool is_called_from_outside(std::string_view name) {
+  constexpr std::string_view kNames[] = {"begin",
+                                         "end",
+                                         "cbegin",
+                                         "cend",
+                                         "rbegin",
+                                         "rend",
+                                         "size",
+                                         "empty",
+                                         "data",
+                                         "get",
+                                         "swap",
+                                         "lock",
+                                         "unlock",
+                                         "try_lock",
+                                         "push_back",
+                                         "insert",
+                                         "allocate",
+                                         "deallocate",
+                                         "min",
+                                         "max",
+                                         "now",
+                                         "to_json",
+                                         "from_json",
+                                         "PrintTo",
+                                         "hash_value",
+                                         "get_return_object",
+                                         "initial_suspend",
+                                         "final_suspend",
+                                         "yield_value",
+                                         "return_value",
+                                         "return_void"};
+  return name.starts_with("await_") || std::ranges::count(kNames, name) != 0;
+}
+
+}  // namespace
 
 HiddenCallers::Found HiddenCallers::find(const std::string& file, uint32_t line, const std::string& place) {
   place_ = place;
   followed_macros_.clear();
   follow(file, line);
+  return std::exchange(found_, {});
+}
+
+HiddenCallers::Found HiddenCallers::find_of_vanished(const std::string& file, const std::string& name,
+                                                     const std::string& place) {
+  place_ = place;
+  followed_macros_.clear();
+  if (!is_called_from_outside(name) && !tree_.may_paste(name, tree_.includers_of(file)))
+    add_mentions(name, nullptr);
+  if (found_.functions.empty())
+    found_.whole_files.emplace(file, "has code whose callers cannot all be found");
   return std::exchange(found_, {});
 }
 
@@ -41,7 +91,8 @@ bool HiddenCallers::is_called_by_name(const std::string& file, uint32_t line) {
       has_no_type || before_name.ends_with(name + "::") || has_word(before_name, "explicit") ||
       std::ranges::any_of(definition.hosts,
                           [](const std::string& host) { return host.find("C2E") != host.npos; });
-  return !name.empty() && !name.starts_with('~') && has_word(head, name) && !is_constructor;
+  return !name.empty() && !name.starts_with('~') && has_word(head, name) && !is_constructor &&
+         (file.ends_with(".c") || !is_called_from_outside(name));
 }
 
 void HiddenCallers::add_mentions(const std::string& word, Seeing seeing) {

@@ -21,6 +21,9 @@ class HiddenCallers {
   // Without what earlier searches have been through. `place` is that of the change.
   Found find(const std::string& file, uint32_t line, const std::string& place);
 
+  // The same for a function that has left no code at all.
+  Found find_of_vanished(const std::string& file, const std::string& name, const std::string& place);
+
  private:
   // The files whose compilation can see into a function. Null if all can.
   using Seeing = const std::set<std::string>*;

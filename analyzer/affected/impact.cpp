@@ -14,9 +14,19 @@ namespace {
 
 using Definition = SourceMap::Definition;
 
-bool is_blank(const Hunk& hunk) {
-  const auto is_empty = [](const std::string& line) { return line.find_first_not_of(" \t\r") == line.npos; };
-  return std::ranges::all_of(hunk.removed, is_empty) && std::ranges::all_of(hunk.added, is_empty);
+bool has_any_word(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) { return has_word(text, word); });
+}
+
+// Whether the linker acts on something in it, even if it never runs.
+bool places_data(const SourceText& text, const Body& body, const Hunk& hunk) {
+  const auto places = [](std::string_view line) {
+    return has_word(line, "__section__") || line.find(".pushsection") != line.npos ||
+           (has_word(line, "section") && has_any_word(line, {"__attribute__", "gnu"}));
+  };
+  for (uint32_t line = body.opens; line <= body.closes; ++line)
+    if (places(text.code(line))) return true;
+  return std::ranges::any_of(hunk.added, places);
 }
 
 class ImpactFinder {
@@ -29,15 +39,12 @@ class ImpactFinder {
 
   void add_change(const std::string& file, const Words& revisions) {
     if (!impact_.on_everything.empty()) return;
-    if (!map_.definitions.contains(file) || map_.unsure.contains(file))
-      return add_whole_file(file, "changed");
+    if (!is_code(file) || map_.unsure.contains(file)) return add_whole_file(file, "changed");
     const std::vector<Hunk> hunks = parse_hunks(git_.hunks(revisions, file));
     if (hunks.empty()) add_whole_file(file, "changed");
     add_build_steps(file);
-    for (const Hunk& hunk : hunks) {
-      if (!is_blank(hunk) || !old_.text(file).ignores_blank_line_at(hunk.first)) add_hunk(file, hunk);
-      add_renumbered(file, hunk);
-    }
+    for (const Hunk& hunk : old_.text(file).changes_of_code(hunks)) add_hunk(file, hunk);
+    for (const Hunk& hunk : hunks) add_renumbered(file, hunk);
   }
 
   // A macro, a type, a table or an initialiser in it may have changed.
@@ -45,8 +52,7 @@ class ImpactFinder {
     if (!impact_.on_everything.empty()) return;
     add_build_steps(file);
     std::set<std::string> modules;
-    const bool is_code = modules_by_file_.contains(file) || is_c_header(file);
-    for (const std::string& includer : is_code ? old_.includers_of(file) : std::set<std::string>())
+    for (const std::string& includer : is_code(file) ? old_.includers_of(file) : std::set<std::string>())
       if (const auto built = modules_by_file_.find(includer); built != modules_by_file_.end())
         modules.insert(built->second.begin(), built->second.end());
     if (modules.empty() || (is_header(file) && old_.forces_includes()))
@@ -56,9 +62,23 @@ class ImpactFinder {
     add_unknown_modules();
   }
 
-  Impact finish() && { return std::move(impact_); }
+  // C libraries run a routine once with no instrumented call between, so the text must say who asks for that.
+  Impact finish() && {
+    for (const char* call :
+         {"pthread_once", "call_once", "g_once_init_enter", "uv_once", "CRYPTO_THREAD_run_once"})
+      for (const std::string& file :
+           impact_.on_functions.empty() ? std::set<std::string>() : old_.files_with_word(call))
+        for (const auto& [line, body] : functions_.bodies_in(file))
+          for (uint32_t at = body.opens; at <= body.closes; ++at)
+            if (const auto& hosts = map_.definitions.at(file).at(line).hosts;
+                has_word(old_.text(file).code(at), call))
+              impact_.run_code_once.insert(hosts.begin(), hosts.end());
+    return std::move(impact_);
+  }
 
  private:
+  bool is_code(const std::string& file) const { return modules_by_file_.contains(file) || is_c_header(file); }
+
   void add_build_steps(const std::string& file) {
     if (const std::string program = generators_.built_from(file, is_header(file)); !program.empty())
       impact_.on_everything =
@@ -73,7 +93,7 @@ class ImpactFinder {
     const SourceText& text = old_.text(file);
     for (uint32_t line = hunk.first; hunk.added.size() != hunk.removed.size() && line <= text.size(); ++line)
       if (text.directive_of(line) == 0 &&
-          (has_word(text.code(line), "__LINE__") || has_word(text.code(line), "source_location")))
+          has_any_word(text.code(line), {"__LINE__", "__builtin_LINE", "source_location"}))
         add_hunk(file, {line, {std::string(text.code(line))}, {std::string(text.code(line))}});
   }
 
@@ -89,42 +109,61 @@ class ImpactFinder {
     const auto end = static_cast<uint32_t>(hunk.first + std::max<size_t>(hunk.removed.size(), 1));
     const auto& bodies = functions_.bodies_in(file);
     if (std::ranges::none_of(bodies, [&](const auto& each) { return text.is_within(hunk, each.second); }))
-      return add_whole_file(file, fmt::format("changed outside a function's body at line {}", hunk.first));
+      return add_outside_known_bodies(file, hunk, place);
     // A lambda or a local class in that body may run long after it.
     for (const auto& [line, body] : bodies) {
       if (line >= end || hunk.first > body.closes) continue;
       // A lambda is constexpr without saying so.
-      if (text.is_seen_by_compiler(line, body) ||
+      if (text.is_seen_by_compiler(line, body, old_.constexpr_macros()) || places_data(text, body, hunk) ||
           (functions_.is_lambda(file, line) && !functions_.is_inside_body(file, line)))
         return add_whole_file(file,
-                              fmt::format("changed at line {}, on which compiling may depend", hunk.first));
-      add_function(file, line, place);
-      add_hidden_callers(file, line, place);
+                              fmt::format("changed at line {}, on which the build may depend", hunk.first));
+      add_function(file, line, "for the change at " + place);
+      add_found(callers_.find(file, line, place), place);
     }
     for (const auto& [line, definition] : map_.definitions.at(file))
       if (!bodies.contains(line) && std::ranges::any_of(bodies, [&, line = line](const auto& each) {
             return each.second.opens <= line && line < end && text.is_within(hunk, each.second);
           }))
-        add_function(file, line, place);
+        add_function(file, line, "for the change at " + place);
     add_unknown_modules();
   }
 
-  void add_function(const std::string& file, uint32_t line, const std::string& place) {
+  // A small function may have been optimised away wherever it is used, and then is in no debug information.
+  void add_outside_known_bodies(const std::string& file, const Hunk& hunk, const std::string& place) {
+    constexpr uint32_t kLongestSmallFunction = 20;
+    const SourceText& text = old_.text(file);
+    for (uint32_t line = hunk.first; line > 0 && line + kLongestSmallFunction > hunk.first; --line) {
+      const std::string name = text.function_begun_at(line);
+      if (name.empty()) continue;
+      const std::optional<Body> body = text.body_at(line);
+      if (!body || !text.is_within(hunk, *body) ||
+          text.is_seen_by_compiler(line, *body, old_.constexpr_macros()) || places_data(text, *body, hunk) ||
+          functions_.has_one_within(file, line, body->closes))
+        break;
+      add_unknown_modules();
+      return add_found(callers_.find_of_vanished(file, name, place), place);
+    }
+    add_whole_file(file, fmt::format("changed outside a function's body at line {}", hunk.first));
+  }
+
+  // `how` reads on from the function's name.
+  void add_function(const std::string& file, uint32_t line, const std::string& how) {
     const Definition& definition = map_.definitions.at(file).at(line);
     const std::string name =
         definition.name.empty() ? fmt::format("the code at {}:{}", file, line) : definition.name;
     if (definition.is_untraced)
       return add_whole_file(file, fmt::format("changed in {}, where calls are not traced", name));
     for (const std::string& host : definition.hosts) {
-      impact_.on_functions.emplace(host, fmt::format("reaches {}, for the change at {}", name, place));
+      impact_.on_functions.emplace(host, fmt::format("reaches {}, {}", name, how));
       if (const auto built = modules_by_file_.find(file); built != modules_by_file_.end())
         impact_.homes[host].insert(built->second.begin(), built->second.end());
     }
   }
 
-  void add_hidden_callers(const std::string& file, uint32_t line, const std::string& place) {
-    const HiddenCallers::Found found = callers_.find(file, line, place);
-    for (const auto& [home, start] : found.functions) add_function(home, start, place);
+  void add_found(const HiddenCallers::Found& found, const std::string& place) {
+    for (const auto& [home, start] : found.functions)
+      add_function(home, start, "where the optimiser may have used the code at " + place);
     for (const auto& [whole, how] : found.whole_files) add_whole_file(whole, how);
   }
 

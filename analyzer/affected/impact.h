@@ -12,6 +12,7 @@ struct Impact {
   std::map<std::string, std::string> on_modules;       // By module: every test that loads it.
   std::map<std::string, std::string> on_functions;     // By symbol: every test that reaches it,
   std::map<std::string, std::set<std::string>> homes;  // if it loads one of these modules. None means any.
+  std::set<std::string> run_code_once;  // The symbols of the functions that call pthread_once or its like.
 };
 
 // Of all that differs between the map's revision and the working tree, or `since`. `ignored` has globs of

@@ -23,13 +23,20 @@ bool OldFunctions::is_inside_body(const std::string& file, uint32_t line) {
       bodies_in(file), [&](const auto& each) { return each.first < line && line <= each.second.closes; });
 }
 
+bool OldFunctions::has_one_within(const std::string& file, uint32_t first, uint32_t last) const {
+  const auto defined = map_.definitions.find(file);
+  return defined != map_.definitions.end() &&
+         defined->second.lower_bound(first) != defined->second.upper_bound(last);
+}
+
 bool is_header(const std::string& file) {
   constexpr std::string_view kOfSources[] = {".c", ".cc", ".cpp", ".cxx", ".c++", ".C"};
   return std::ranges::count(kOfSources, std::filesystem::path(file).extension().native()) == 0;
 }
 
 bool is_c_header(const std::string& file) {
-  return std::filesystem::path(file).extension().native().starts_with(".h");
+  constexpr std::string_view kOfHeaders[] = {".h", ".hh", ".hpp", ".hxx", ".h++"};
+  return std::ranges::count(kOfHeaders, std::filesystem::path(file).extension().native()) != 0;
 }
 
 }  // namespace xraykit

@@ -16,6 +16,8 @@ class OldFunctions {
 
   bool is_lambda(const std::string& file, uint32_t line);
   bool is_inside_body(const std::string& file, uint32_t line);
+  // Whether one begins on any of these lines.
+  bool has_one_within(const std::string& file, uint32_t first, uint32_t last) const;
 
  private:
   OldTree& tree_;

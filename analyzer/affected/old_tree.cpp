@@ -62,6 +62,18 @@ bool OldTree::may_paste(const std::string& name, const std::set<std::string>& fi
   });
 }
 
+const Words& OldTree::constexpr_macros() {
+  if (constexpr_macros_) return *constexpr_macros_;
+  Words found = {"constexpr", "consteval"};
+  for (size_t next = 0; next < found.size(); ++next)
+    for (const auto& [file, line] : grep({"-w", "-F", "-e", found[next]})) {
+      const Words words = split_words(line, "# \t(\r");
+      if (words.size() > 2 && words[0] == "define" && std::ranges::count(found, words[1]) == 0)
+        found.push_back(words[1]);
+    }
+  return constexpr_macros_.emplace(std::move(found));
+}
+
 Words OldTree::texts_matching(const std::string& pattern) const {
   std::set<std::string> files;
   for (const auto& [file, line] : grep({"-i", "-E", "-e", pattern})) files.insert(file);

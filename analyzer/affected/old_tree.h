@@ -25,6 +25,9 @@ class OldTree {
   // Whether a macro may put this name together for one of those files.
   bool may_paste(const std::string& name, const std::set<std::string>& files);
 
+  // The macros that may stand for `constexpr` or `consteval`.
+  const Words& constexpr_macros();
+
   // The whole text of each file that has such a line.
   Words texts_matching(const std::string& pattern) const;
 
@@ -38,6 +41,7 @@ class OldTree {
   const Git& git_;
   std::string revision_;
   std::map<std::string, SourceText> texts_;
+  std::optional<Words> constexpr_macros_;
   std::optional<bool> forces_includes_;
   std::optional<std::vector<std::pair<std::string, std::string>>> pastes_;
   std::optional<std::multimap<std::string, std::string>> includers_;  // By the name included; "" for a macro.

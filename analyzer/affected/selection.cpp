@@ -40,10 +40,16 @@ std::string why_it_always_runs(const Test& test, const Profile& profile) {
   return has_gap || is_partial || profile.modules.all().empty() ? "was not recorded in full" : "";
 }
 
+// The compiler has every use of a thread_local call one of these, which initialises it the first time.
+bool is_of_thread_local(const Function& function) {
+  return function.symbol.starts_with("_ZTH") || function.symbol.starts_with("_ZTW") ||
+         function.symbol == "__tls_init";
+}
+
 class Selector {
  public:
   Selector(const ReportFolder& report, const SourceMap& map, const Impact& impact)
-      : report_(report), impact_(impact) {
+      : report_(report), impact_(impact), keepers_(impact.run_code_once) {
     for (const auto& [file, lines] : map.definitions)
       for (const auto& [line, definition] : lines)
         if (definition.has_static_variable) keepers_.insert(definition.hosts.begin(), definition.hosts.end());
@@ -104,7 +110,9 @@ class Selector {
         const Function& own = profile.functions[function];
         if (!leads_to_change[id] && !is_changed[function]) continue;
         leads_to_change[parent] = true;
-        if (is_library(own))
+        if (is_of_thread_local(own))
+          shared_[test.case_of].insert(own.symbol);
+        else if (is_library(own))
           runs_once[parent] =
               runs_once[parent] || runs_once[id] || own.name.find("_once") != std::string::npos;
         else if (runs_once[id] || keepers_.contains(own.symbol))
@@ -158,7 +166,7 @@ class Selector {
 
   const ReportFolder& report_;
   const Impact& impact_;
-  std::set<std::string> keepers_;  // Functions with a static variable.
+  std::set<std::string> keepers_;  // Functions with a static variable, or that run code once.
   std::mutex mutex_;
   std::map<std::string, std::set<std::string>>
       shared_;  // By binary: the keepers that changed code ran under.

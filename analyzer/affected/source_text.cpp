@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <regex>
 #include <span>
 
 #include "support/text.h"
@@ -13,6 +14,10 @@ namespace {
 
 bool is_word_letter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
+std::string_view trimmed_end(std::string_view line) {
+  return line.substr(0, line.find_last_not_of(" \t\r") + 1);
+}
+
 // Where the comment or the literal that starts at `at` ends; `at` if none does; or npos if it never ends.
 size_t end_of_inert(std::string_view text, size_t at) {
   const auto past = [&](std::string_view mark, size_t from) {
@@ -21,7 +26,12 @@ size_t end_of_inert(std::string_view text, size_t at) {
   };
   const std::string_view rest = text.substr(at);
   if (rest.starts_with("/*")) return past("*/", at + 2);
-  if (rest.starts_with("//")) return std::min(text.find('\n', at), text.size());
+  if (rest.starts_with("//")) {
+    size_t end = text.find('\n', at);
+    while (end != text.npos && trimmed_end(text.substr(0, end)).ends_with('\\'))
+      end = text.find('\n', end + 1);
+    return std::min(end, text.size());
+  }
   if (rest.starts_with("R\"") && rest.find('(') != rest.npos)
     return past(")" + std::string(rest.substr(2, rest.find('(') - 2)) + '"', at);
   const bool separates_digits = at > 0 && std::isxdigit(static_cast<unsigned char>(text[at - 1])) != 0 &&
@@ -34,14 +44,49 @@ size_t end_of_inert(std::string_view text, size_t at) {
 
 size_t indent_of(std::string_view line) { return std::min(line.find_first_not_of(" \t"), line.size()); }
 
-std::string_view trimmed_end(std::string_view line) {
-  return line.substr(0, line.find_last_not_of(" \t\r") + 1);
-}
-
 std::string joined_lines(const std::vector<std::string>& lines) {
   std::string text;
   for (const std::string& line : lines) text += line + '\n';
   return text;
+}
+
+// What the compiler reads: no comments, no blanks at the ends of lines, and no empty lines that end no
+// directive.
+std::string without_comments(std::string_view text) {
+  std::string code;
+  for (size_t at = 0; at < text.size();) {
+    const size_t end = std::min(end_of_inert(text, at), text.size());
+    if (end != at) {
+      code += text[at] == '/' ? std::string_view(" ") : text.substr(at, end - at);
+      at = end;
+      continue;
+    }
+    if (text[at] == '\n') code.resize(trimmed_end(code).size());
+    if (text[at] != '\n' || (!code.empty() && (!code.ends_with('\n') || code.ends_with("\\\n"))))
+      code += text[at];
+    ++at;
+  }
+  return code;
+}
+
+std::string with_hunks(std::string_view text, std::span<const Hunk> hunks) {
+  std::string changed;
+  uint32_t line = 1;
+  const auto take_line = [&] {
+    ++line;
+    return text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+  };
+  for (const Hunk& hunk : hunks) {
+    for (const uint32_t end = hunk.first + static_cast<uint32_t>(hunk.removed.size());
+         line < end && !text.empty();) {
+      const bool is_kept = line < hunk.first;
+      const std::string_view next = take_line();
+      if (is_kept) changed += next;
+      text.remove_prefix(next.size());
+    }
+    changed += joined_lines(hunk.added);
+  }
+  return changed += text;
 }
 
 }  // namespace
@@ -80,12 +125,11 @@ std::vector<Hunk> parse_hunks(std::string_view diff) {
   return hunks;
 }
 
-SourceText::SourceText(std::string_view text) : code_(1) {
+SourceText::SourceText(std::string_view text) : text_(text), code_(1) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  for (size_t at = 0, inert_from = 0, inert_until = 0; at < text.size(); ++at) {
-    if (at >= inert_until) inert_until = end_of_inert(text, inert_from = at);
+  for (size_t at = 0, inert_until = 0; at < text.size(); ++at) {
+    if (at >= inert_until) inert_until = end_of_inert(text, at);
     ends_cleanly_ = inert_until != text.npos;
-    if (text[at] == '\n' && at < inert_until && text[inert_from] != '/') in_literal_.insert(size() + 1);
     if (text[at] == '\n')
       code_.emplace_back();
     else
@@ -165,14 +209,44 @@ bool SourceText::is_within(const Hunk& hunk, const Body& body) const {
   return true;
 }
 
-bool SourceText::is_seen_by_compiler(uint32_t line, const Body& body) const {
+std::vector<Hunk> SourceText::changes_of_code(std::vector<Hunk> hunks) const {
+  constexpr size_t kMostCompared = 100;  // Each takes a pass over the file.
+  if (hunks.size() > kMostCompared) return hunks;
+  const std::string code = without_comments(text_);
+  std::vector<Hunk> of_code, of_comments;
+  for (const Hunk& hunk : hunks)
+    (without_comments(with_hunks(text_, {&hunk, 1})) == code ? of_comments : of_code).push_back(hunk);
+  return without_comments(with_hunks(text_, of_comments)) == code ? of_code : hunks;
+}
+
+std::string SourceText::function_begun_at(uint32_t line) const {
+  static const std::regex head(
+      R"(\s*(template\s*<[^()=]*>\s*)?[\w:<>,*&\s]*[\w>*&][\s*&]([a-z_]\w*|[A-Z]\w*[a-z]\w*)\([^(){};]*\)(\s*(const|noexcept|override|final))*\s*\{.*\s*)");
+  constexpr size_t kLongestHead = 300;  // std::regex recurses for each letter.
+  const std::string_view text = code(line);
+  const auto is_said = [&](std::string_view word) {
+    return has_word(text.substr(text.find('>') == text.npos ? 0 : text.find('>')), word);
+  };
+  std::match_results<std::string_view::const_iterator> parts;
+  if (text.size() > kLongestHead || directive_of(line) != 0 ||
+      !std::regex_match(text.begin(), text.end(), parts, head) ||
+      std::ranges::any_of(std::array{"struct", "class", "union", "enum", "namespace", "operator", "explicit",
+                                     "if", "for", "while", "switch", "catch"},
+                          is_said))
+    return "";
+  return parts[2];
+}
+
+bool SourceText::is_seen_by_compiler(uint32_t line, const Body& body, const Words& constexpr_words) const {
   std::string head(code(body.opens).substr(0, code(body.opens).find('{')));
   for (uint32_t at = body.opens - 1;
        at > 0 && (at >= line || code(at).find_first_of(";{}#") == std::string_view::npos); --at)
     head.insert(0, std::string(code(at)) + ' ');
   const std::string lower = lower_case(head);
-  // Projects hide the keyword in macros that are named after it.
+  // Macros from outside the repository can be told only by their names.
   return lower.find("constexpr") != lower.npos || lower.find("consteval") != lower.npos ||
+         std::ranges::any_of(constexpr_words,
+                             [&](const std::string& word) { return has_word(head, word); }) ||
          (has_word(head.substr(0, head.find('(')), "auto") && head.find("->") == head.npos &&
           head.find('[') == head.npos);
 }

@@ -6,9 +6,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
+
+#include "support/words.h"
 
 namespace xraykit {
 
@@ -45,18 +46,20 @@ class SourceText {
   bool is_within(const Hunk& hunk, const Body& body) const;
 
   // Whether the function can run in the compiler, or its body decides its type.
-  bool is_seen_by_compiler(uint32_t line, const Body& body) const;
+  bool is_seen_by_compiler(uint32_t line, const Body& body, const Words& constexpr_words) const;
 
   // The first line of the directive that this line is part of, or zero.
   uint32_t directive_of(uint32_t line) const;
 
-  // It does not in a raw string, or where it would end a directive.
-  bool ignores_blank_line_at(uint32_t line) const {
-    return directive_of(line) == 0 && !in_literal_.contains(line);
-  }
+  // Those that change more than comments and blank lines.
+  std::vector<Hunk> changes_of_code(std::vector<Hunk> hunks) const;
+
+  // The function's name, if the line plainly is a whole head of one with its opening brace: "int sum() const
+  // {".
+  std::string function_begun_at(uint32_t line) const;
 
  private:
-  std::set<uint32_t> in_literal_;  // The lines that begin inside one.
+  std::string text_;
   std::vector<std::string> code_;
   bool ends_cleanly_ = true;  // Not inside a comment or a literal.
 };

@@ -51,6 +51,12 @@ Origin origin_by_name(const std::string& name) {
   return std::ranges::any_of(kFrameworkNamespaces, is_inside) ? Origin::kTestFramework : Origin::kProject;
 }
 
+// GoogleTest's macros for parameterised tests define these in the project's file, and it calls them as it
+// starts.
+bool is_made_by_macro(std::string_view name) {
+  return name.ends_with("::AddToRegistry()") || name.find("_EvalGenerateName_(") != name.npos;
+}
+
 // What goes with a library call's self time to its caller.
 CallStats time_parts_of(const CallStats& stats) {
   return {.overhead = stats.overhead, .off_cpu = stats.off_cpu, .wait = stats.wait};
@@ -74,7 +80,8 @@ Origin origin_of(const Function& function) {
   if (known.load(std::memory_order_relaxed) == 0) {
     // The compiler makes one of these in the project's file for each thread_local that a header declares.
     constexpr std::string_view kOfThreadLocal = "TLS init function for ";
-    const Origin origin = function.name.starts_with(kOfThreadLocal)
+    const Origin origin = is_made_by_macro(function.name) ? Origin::kTestFramework
+                          : function.name.starts_with(kOfThreadLocal)
                               ? origin_by_name(function.name.substr(kOfThreadLocal.size()))
                           : function.file.empty() ? origin_by_name(function.name)
                                                   : origin_by_file(function.file);

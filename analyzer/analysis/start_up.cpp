@@ -7,7 +7,7 @@
 namespace xraykit {
 namespace {
 
-constexpr size_t kMostPathsKept = 500;
+constexpr uint64_t kMostCallsKept = 500;
 
 // By node: whether it lies under a top-level call that is no test case, and has a framework's call in it.
 // On the main thread, a top-level call of any library was made by a framework that is not instrumented.
@@ -34,7 +34,7 @@ void drop_library_spans(Thread& thread, const FunctionTable& functions, const st
     if (functions[top->function].kind == Function::Kind::kTestCase)
       kept.insert(kept.end(), top, end);
     else if (const std::vector<Span> own = fold_library({top, end}, library);
-             own.size() > 1 || !library[top->function])
+             own.size() > 1 || !is_library(functions[top->function]))
       kept.insert(kept.end(), own.begin(), own.end());
     top = end;
   }
@@ -45,10 +45,15 @@ void drop_library_spans(Thread& thread, const FunctionTable& functions, const st
 uint64_t condense(Thread& thread, Profile& profile) {
   const std::vector<bool> is_start_up =
       find_start_up(thread.tree, profile.functions, thread.tid == profile.processes[thread.process].pid);
-  if (static_cast<size_t>(std::ranges::count(is_start_up, true)) <= kMostPathsKept) return 0;
-  const FunctionId framework =
-      profile.functions.intern(named_function("(test framework)", Function::Kind::kSpan));
-  const std::vector<bool> library = library_functions(profile.functions);
+  uint64_t start_up_calls = 0;
+  for (NodeId id = 1; id < thread.tree.size(); ++id)
+    start_up_calls += is_start_up[id] ? thread.tree[id].stats.count : 0;
+  if (start_up_calls <= kMostCallsKept) return 0;
+  const FunctionId framework = profile.functions.intern(test_framework_function());
+  // A test file's initializers are nearly all registrations.
+  std::vector<bool> library = library_functions(profile.functions);
+  for (FunctionId id = 0; id < library.size(); ++id)
+    library[id] = library[id] || is_static_initializer(profile.functions[id]);
   const CallTree tree = std::exchange(thread.tree, {});
   const std::vector<uint64_t> self = tree.self_times();
   std::vector<NodeId> places(tree.size(), CallTree::kRoot);
@@ -78,6 +83,11 @@ uint64_t condense(Thread& thread, Profile& profile) {
 }
 
 }  // namespace
+
+const FunctionRef& test_framework_function() {
+  static const FunctionRef function = named_function("(test framework)", Function::Kind::kSpan);
+  return function;
+}
 
 void condense_start_up(Profile& profile) {
   // A test that stopped before its case began, or after it, is explained by just these calls.

@@ -12,4 +12,7 @@ namespace xraykit {
 // start-up is left as it is.
 void condense_start_up(Profile& profile);
 
+// What then has their time, where no function of the project called them.
+const FunctionRef& test_framework_function();
+
 }  // namespace xraykit

@@ -140,8 +140,17 @@ class Comparer {
     return result;
   }
 
+  // As when a change affects only tests that skip themselves, or that the user has left out of the gate.
+  bool was_nothing_meant_to_count() const {
+    const auto is_excused = [&](const Test& test) {
+      return test.status == TestStatus::kSkipped || gate().ignores(test) || !test.has_trace();
+    };
+    return std::ranges::all_of(new_side_.tests(), is_excused) &&
+           std::ranges::any_of(new_side_.tests(), &Test::has_trace);
+  }
+
   void require_something_compared() const {
-    if (!results_.empty()) return;
+    if (!results_.empty() || was_nothing_meant_to_count()) return;
     const auto lacks_trace = [](const UncomparedTest& test) { return test.reason.starts_with("no trace"); };
     if (std::ranges::any_of(comparison_.uncompared, lacks_trace))
       throw Error(

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "analysis/library_folding.h"
+#include "analysis/start_up.h"
 
 namespace xraykit {
 namespace {
@@ -36,7 +37,8 @@ void match_leftovers(MatchedFunctions& matched, const FunctionTable& before, Key
 std::vector<Origin> origins_for_diff(const FunctionTable& functions) {
   std::vector<Origin> origins = origins_of(functions);
   for (FunctionId id = 0; id < functions.size(); ++id)
-    if (functions[id].kind == Function::Kind::kTestCase || is_static_initializer(functions[id]))
+    if (functions[id].kind == Function::Kind::kTestCase || is_static_initializer(functions[id]) ||
+        functions[id].symbol == test_framework_function()->symbol)
       origins[id] = Origin::kTestFramework;
   return origins;
 }

@@ -38,7 +38,9 @@ std::vector<Difference> outermost(const Facts& facts, const std::vector<RunFacts
         outer != places.end() && evidence.separation(differences[outer->second]) >= evidence.separation(fact);
     const size_t place = places[function] = follows ? outer->second : differences.size();
     if (follows) {
-      callees[place].push_back(evidence.name(function));
+      // A destructor has several bodies of one name.
+      if (std::ranges::count(differences[place].functions, evidence.functions[function].name) == 0)
+        callees[place].push_back(evidence.name(function));
     } else {
       differences.push_back(fact);
       callees.emplace_back();
@@ -91,7 +93,8 @@ void add_call_counts(FunctionId function, const Evidence& evidence, FunctionFact
     return;
   (least_failing > most_passing ? facts.more_calls : facts.fewer_calls)[function] = {
       "calls",
-      fmt::format("called {} {} times, against {}", evidence.name(function), failing, passing),
+      fmt::format("called {} {}, against {}", evidence.name(function),
+                  failing == "1" ? "once" : failing + " times", passing),
       {},
       static_cast<uint32_t>(evidence.failing.size())};
 }

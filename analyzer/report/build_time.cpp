@@ -63,6 +63,7 @@ BuildTime sum_up(const Profile& trace) {
   build.duration -= std::min(start, build.duration);
   keep_slowest(build.slowest);
   build.headers = costliest(trace, {"Source"});
+  for (BuildTime::Step& header : build.headers) header.name = fs::path(header.name).lexically_normal();
   build.templates = costliest(trace, {"InstantiateClass", "InstantiateFunction"});
   return build;
 }

@@ -73,7 +73,7 @@ constexpr Watched kWatched[] = {
     blocking("cnd_wait", WaitKind::kCondition),
     blocking("sem_wait", WaitKind::kCondition),
     blocking("sem_timedwait", WaitKind::kCondition),
-    blocking("pause", WaitKind::kCondition),
+    blocking("pause", WaitKind::kSleep),
     blocking("sigsuspend", WaitKind::kCondition),
     blocking("sigwait", WaitKind::kCondition),
     blocking("_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE", WaitKind::kCondition),

@@ -69,6 +69,9 @@ def test_no_change_selects_nothing(post):
     ("post.c", "  const int paid", "#define twice(x) 0\n  const int paid", OF_POST | {"words"}),
     ("post.h", "int grams", "char grams", OF_POST | {"words"}),
     ("limits_of_post.h", "20", "21", OF_POST | {"words"}),
+    ("post.c", "int zone_of(int", "/* Two lines,\n   of comment. */\n\nint zone_of(int", set()),
+    ("post.h", "int grams;", "int grams;  // With its box.", set()),
+    ("post.h", "int grams;", "int grams;  // Goes on \\", OF_POST | {"words"}),
     ("words.txt", "care", "great care", EVERY),
     ("CMakeLists.txt", "enable_testing()", "enable_testing()\nadd_compile_options(-funsigned-char)", EVERY),
 ])
@@ -222,6 +225,14 @@ HIDDEN = {
     "pasted": ("#define CALL(end) sev##end()\nint use() { return CALL(en); }", "return 7", "return 8"),
     "in a raw string": ('const char text[] = R"(abc\nde)";\nint use() { return sizeof text; }', "abc\n", "abc\n\n"),
     "by its line": ("int use() { return __LINE__ + 3; }", "  return 7", "  ;\n  return 7"),
+    "by a built-in": ("int use() { return __builtin_LINE() + 3; }", "  return 7", "  ;\n  return 7"),
+    "in a section": ('void unused() {\n  static const int entry __attribute__((section("list"), used)) = 7;\n}\n'
+                     'extern const int __start_list;\nint use() { return __start_list; }', "= 7", "= 8"),
+    "behind a macro": ("#define FIXED constexpr\n#define SMALL FIXED inline\nSMALL int value() {\n  return 3 + 4;\n}\n"
+                       "int (*keep)() = value;\nint kept = value();\nint use() { return kept; }", "+ 4", "+ 5"),
+    "in a range": ("struct Run {\n  static constexpr int at[9] = {};\n  const int* begin() const {\n    return at;\n  }\n"
+                   "  const int* end() const {\n    return at + 7;\n  }\n};\n"
+                   "int use() { int n = 0; for (int x : Run()) n += x + 1; return n; }", "at + 7", "at + 8"),
     "by the compiler": ("auto same = [](int n) {\n  return n;\n};\nconstexpr int kSize = same(7);\n"
                         "int use() { return kSize; }\nint direct(int n) { return same(n); }", "return n;", "return 1;"),
 }
@@ -241,6 +252,52 @@ def test_a_use_that_leaves_no_call_is_selected(compiler, way, tmp_path):
     project.build()
     project.ctest(status=8)
     assert selected(project) == {"uses"}
+
+
+def test_a_function_that_has_left_no_code_selects_only_its_users(compiler, tmp_path):
+    project = record(cmake.Project(tmp_path).write("""
+        add_executable(t main.cpp code.cpp)
+        add_test(NAME uses COMMAND t)
+        add_test(NAME other COMMAND t other)
+    """, {"small.h": "inline int seven() {\n  return 7;\n}\n",
+          "code.cpp": '#include "small.h"\nint use() {\n  return seven();\n}\nint other() {\n  return 7;\n}\n',
+          "main.cpp": "int use();\nint other();\nint main(int n, char**) { return (n > 1 ? other() : use()) != 7; }\n"},
+        "CXX"), "-DCMAKE_CXX_FLAGS=-O2", compiler=compiler)
+    replace(project.source / "small.h", "return 7", "return 8")
+    assert selected(project) == {"uses"}
+
+
+def test_cases_that_share_what_was_worked_out_once(compiler, tmp_path):
+    project = cmake.Project(tmp_path)
+    project.source.mkdir()
+    source = project.source / "t.cpp"
+    source.write_text("""#include <gtest/gtest.h>
+pthread_once_t once = PTHREAD_ONCE_INIT;
+int shared;
+void fill() {
+  shared = 41;
+}
+int fetch() {
+  pthread_once(&once, fill);
+  return shared;
+}
+int make() {
+  return 51;
+}
+thread_local int own = make();
+TEST(Once, A) { fetch(); }
+TEST(Once, B) { fetch(); }
+TEST(Own, A) { ++own; }
+TEST(Own, B) { ++own; }
+""")
+    commit(project.source)
+    program = tools.build(compiler, tmp_path / "t", source, "-lgtest_main", "-lgtest")
+    project.baseline = tmp_path / "baseline"
+    tools.xraykit("run", "-o", project.baseline, "--", program, cwd=project.source)
+    for number, suite in (("41", "Once"), ("51", "Own")):
+        replace(source, number, "7")
+        assert selected(project) == {"t", f"t/{suite}.A", f"t/{suite}.B"}
+        git(project.source, "reset", "--hard")
 
 
 def test_code_that_a_generator_runs_selects_every_test(tmp_path):

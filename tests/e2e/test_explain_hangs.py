@@ -40,3 +40,20 @@ def test_hangs_under_ctest(compiler, tmp_path):
     assert said("poll", "thread") == ["polling for T, mostly in a sleep"]
     assert said("child", "thread") == ["blocked for T on a child process", "blocked for T on a read or other I/O"]
     assert not said("spin", "deadlock") and not said("child", "deadlock")
+
+
+def test_a_thread_that_blocks_in_a_tail_call_is_described(compiler, tmp_path):
+    (tmp_path / "t.c").write_text("""#include <pthread.h>
+        #include <unistd.h>
+        int ends[2];
+        char byte;
+        void* reader(void* unused) { return (void*)read(ends[0], &byte, 1); }
+        int main(void) {
+          pthread_t thread;
+          if (pipe(ends) == 0) pthread_create(&thread, 0, reader, 0), alarm(1), pthread_join(thread, 0);
+        }""")
+    program = tools.build(compiler, tmp_path / "t", "-O2", tmp_path / "t.c")
+    tools.xraykit("run", "-o", tmp_path / "report", "--", program, status=142)
+    (thread,) = [finding for finding in reports.explained(tmp_path / "report")["t"]["findings"]
+                 if "a read" in finding["text"]]
+    assert thread["last_calls"][-1]["functions"] == ["reader"]

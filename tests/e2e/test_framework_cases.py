@@ -1,5 +1,8 @@
 """GoogleTest, doctest and Catch2 binaries are reported case by case, with no edit."""
 
+import gzip
+import json
+
 import pytest
 
 from support import reports, tools
@@ -123,6 +126,12 @@ def test_registering_many_tests_takes_few_paths_and_keeps_its_counts(compiler, t
     assert [name for name in usual if "TestFactoryImpl<S_" in name] == [
         "testing::internal::TestFactoryImpl<S_n7_Test>::CreateTest()"]
     assert usual["testing::internal::TestFactoryBase::TestFactoryBase()"]["timed"] < 100
+
+    tools.xraykit("report", tmp_path / "usual", "-o", tmp_path / "report")
+    assert {name: row["count"] for name, row in tools.account(tmp_path / "report").items()} == {
+        name: row["count"] for name, row in usual.items()} | {"(test framework)": 0}
+    events = json.loads(gzip.decompress((tmp_path / "report/tests/t/trace.json.gz").read_bytes()))["traceEvents"]
+    assert sum(event["ph"] == "X" for event in events) < 30
 
 
 def test_a_case_that_should_have_failed_is_given_that_reason(tmp_path):

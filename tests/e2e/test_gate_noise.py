@@ -110,6 +110,16 @@ def test_the_switch_takes_a_folder_of_baselines_and_globs(tmp_path):
     assert project.ctest(env={"VARIES": 90000, "STRESS": 1000}, status=None).returncode != 0
 
 
+def test_a_run_of_only_skipped_or_ignored_tests_passes(program, tmp_path):
+    (tmp_path / "CTestTestfile.cmake").write_text(f"""add_test(works {program} 1 1)
+        add_test(skips sh -c "{program} 1 1; exit 77")
+        set_tests_properties(skips PROPERTIES SKIP_RETURN_CODE 77)""")
+    for name in ("works|skips", "skips", "works"):
+        tools.xraykit("run", "-o", name, "--", "ctest", "-R", name, cwd=tmp_path)
+    diff(tmp_path / "works|skips", tmp_path / "skips", "--fail-on=calls=5%", status=0)
+    diff(tmp_path / "works|skips", tmp_path / "works", "--fail-on=calls=5%", "--ignore-test=works", status=0)
+
+
 def test_one_failing_case_leaves_the_gate_on_for_the_others(tmp_path):
     source = tmp_path / "t.cpp"
     source.write_text("""

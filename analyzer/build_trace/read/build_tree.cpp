@@ -111,8 +111,11 @@ class Survey {
     const std::vector<NinjaStep> steps = read_ninja_log(log);
     const bool has_outputs = std::ranges::any_of(steps, [](auto& step) { return is_there(step.outputs[0]); });
     for (const NinjaStep& step : steps) {
-      const auto listed = std::ranges::find_if(step.outputs, [&](auto& path) { return rules_.find(path); });
-      const fs::path& output = listed != step.outputs.end() ? *listed : step.outputs.front();
+      // By-products, such as a list of a program's tests, are named after the real output.
+      const fs::path& output = *std::ranges::min_element(step.outputs, {}, [&](const fs::path& path) {
+        return std::tuple(rules_.find(path) == nullptr, !is_object_file(path),
+                          path.filename().native().size());
+      });
       const BuildRules::Rule* rule = rules_.find(output);
       if ((rules_are_complete && !rule) || (has_outputs && !is_there(output)))
         dead_.insert(output);

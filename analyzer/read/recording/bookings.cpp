@@ -10,12 +10,6 @@ using RecordedKind = formats::recording::WaitKind;
 
 uint64_t excess(uint64_t value, uint64_t limit) { return value - std::min(value, limit); }
 
-xraykit::WaitKind kind_of(RecordedKind kind) {
-  static_assert(static_cast<int>(RecordedKind::kVacant) - 1 == static_cast<int>(xraykit::WaitKind::kVacant));
-  const bool is_known = kind != RecordedKind::kNone && kind <= RecordedKind::kVacant;
-  return static_cast<xraykit::WaitKind>(is_known ? static_cast<int>(kind) - 1 : 0);
-}
-
 // A thread that is killed, or is left behind at exit, never books its last stretch. How it spent that is
 // known from the last sighting of it, or else from whether it had called a function that blocks.
 Booked last_stretch(const Lane& lane, const TimeBase& time, uint64_t end) {
@@ -174,6 +168,12 @@ void add_tallies(Bookings& bookings, std::span<const Tally> tallies, const Conte
         counted.push_back(
             {names.at(function->second.site), (function->second.flags & CountedFunction::kBare) != 0, calls});
   }
+}
+
+xraykit::WaitKind kind_of(RecordedKind kind) {
+  static_assert(static_cast<int>(RecordedKind::kVacant) - 1 == static_cast<int>(xraykit::WaitKind::kVacant));
+  const bool is_known = kind != RecordedKind::kNone && kind <= RecordedKind::kVacant;
+  return static_cast<xraykit::WaitKind>(is_known ? static_cast<int>(kind) - 1 : 0);
 }
 
 CallCosts call_costs(const Header& header) {

@@ -13,6 +13,8 @@ Bookings gather_bookings(ThreadLayout& layout, const Contents& contents, const S
 void add_tallies(Bookings& bookings, std::span<const Tally> tallies, const Contents& contents,
                  const SiteNames& names);
 
+xraykit::WaitKind kind_of(formats::recording::WaitKind kind);
+
 CallCosts call_costs(const Header& header);
 
 }  // namespace xraykit::recording

@@ -35,6 +35,21 @@ BilledCalls billed(FunctionId function, FunctionId caller, uint64_t timed, uint6
           {real(bare) * costs.bare, real(bare) * costs.plain}};
 }
 
+// Takes the tracer's time first, then time that was spent waiting for a processor, then the rest but for
+// waits.
+uint64_t move_time(Booked& from, Booked& to, uint64_t wanted) {
+  const uint64_t on_cpu = from.self - from.off_cpu;
+  const uint64_t tracer = std::min({wanted, from.tracer, on_cpu});
+  const uint64_t queued = std::min(wanted - tracer, from.off_cpu - from.waited);
+  const uint64_t moved = tracer + queued + std::min(wanted - tracer - queued, on_cpu - tracer);
+  for (const auto& [part, time] :
+       {std::pair(&Booked::self, moved), {&Booked::tracer, tracer}, {&Booked::off_cpu, queued}}) {
+    from.*part -= time;
+    to.*part += time;
+  }
+  return moved;
+}
+
 // For each entry of an UnplacedCalls, what it takes to charge it.
 struct UnplacedLink {
   uint32_t caller = 0;  // A row, or an earlier entry.
@@ -70,6 +85,28 @@ class Estimator {
       else
         unseen.push_back(calls);
     if (!unseen.empty()) add_unplaced(test_case, unseen, rows, first_callers);
+  }
+
+  // A stall inside a cheap call stays with its pool if no tick follows, as when the hooks wait for a lock.
+  // But where that call was measured, its path took at least that long, so the time moves down to it.
+  void make_room_for_longest_calls() {
+    constexpr int kFurthestPool = 256;
+    std::vector<uint64_t> totals(rows_.size());
+    for (size_t index = rows_.size(); index-- > 1;) {
+      Row& row = rows_[index];
+      if (row.pathless) continue;
+      totals[index] += row.booked.self + row.booked.pathless;
+      size_t above = row_of_path_[row.caller];
+      for (int step = 0;
+           row.booked.samples != 0 && totals[index] < row.booked.max && above != 0 && step < kFurthestPool;
+           ++step) {
+        totals[index] += move_time(rows_[above].booked, row.booked, row.booked.max - totals[index]);
+        above = rows_[above].booked.calls != 0 && rows_[above].booked.samples == 0
+                    ? 0
+                    : row_of_path_[rows_[above].caller];
+      }
+      totals[row_of_path_[row.caller]] += totals[index];
+    }
   }
 
   void charge(const CallCosts& costs) {
@@ -278,6 +315,7 @@ void estimate(Thread& thread, Bookings bookings, const CallCosts& costs, FirstCa
   Estimator estimator(thread, bookings, functions);
   for (auto& [test_case, counted] : bookings.counted)
     estimator.add_counted_calls(test_case.value_or(kNoCase), std::exchange(counted, {}), first_callers);
+  estimator.make_room_for_longest_calls();
   estimator.charge(costs);
   estimator.finish();
 }

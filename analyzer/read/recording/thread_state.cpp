@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "read/recording/bookings.h"
 #include "read/recording/time_base.h"
 
 namespace xraykit::recording {
@@ -63,7 +64,7 @@ void add_state(Thread& thread, const Lane& lane, const Contents& contents, const
   if (const auto polled = polled_wait(thread, end)) {
     state = {Activity::kPolling, time_in_loop(thread), *polled};
   } else if (is_blocked) {
-    state = {Activity::kBlocked, quiet, last.kind};
+    state = {Activity::kBlocked, quiet, has_called_blocker ? kind_of(lane.blocking) : last.kind};
     if (has_called_blocker && lane.awaited != 0) add_awaited(state, lane, contents, lines);
   } else if (was_seen || quiet < kLongEnoughNs) {
     state = {Activity::kRunning, time_in_loop(thread)};

@@ -96,6 +96,21 @@ std::vector<std::optional<FunctionId>> find_first_callers(const Contents& conten
   return callers;
 }
 
+// An optimised function that ends by calling read() has left the stack by the time that it blocks.
+void show_blocking_tail_call(Thread& thread, const Lane& lane, const TimeBase& time, uint64_t end,
+                             FunctionTable& functions) {
+  const auto is_call = [&](const xraykit::Span& open) {
+    return functions[open.function].kind != Function::Kind::kTestCase;
+  };
+  if (lane.end != 0 || lane.blocking == formats::recording::WaitKind::kNone ||
+      std::ranges::any_of(thread.open_stack, is_call))
+    return;
+  const uint64_t start = std::min(time.moment(lane.last_activity), end);
+  thread.open_stack.push_back({start, end - start,
+                               functions.intern(named_function("(tail call)", Function::Kind::kSpan)),
+                               static_cast<uint32_t>(thread.open_stack.size())});
+}
+
 void name_unplaced_calls(Profile& profile) {
   std::shared_ptr<const std::vector<FunctionRef>> functions;
   for (Thread& thread : profile.threads)
@@ -139,9 +154,10 @@ void add_threads(const Contents& contents, const SiteNames& names, const CallLin
     const size_t added = profile.threads.size();
     add_thread(layout, time, lines, profile);
     Thread& thread = profile.threads[added];
-    if (contents.v1_header || thread.open_stack.empty() || thread.waits.empty() || !process.was_stopped())
-      continue;
+    if (contents.v1_header || thread.waits.empty() || !process.was_stopped()) continue;
     const LaneContents& own = *layout.lanes.front();
+    show_blocking_tail_call(thread, own.lane, time, end, profile.functions);
+    if (thread.open_stack.empty()) continue;
     add_state(thread, own.lane, contents, lines, end);
     thread.last_calls = read_last_calls(own.recent_calls, own, contents, names, profile.functions);
   }

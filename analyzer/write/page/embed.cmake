@@ -4,7 +4,7 @@ function(xraykit_embed_page target)
   set(d3_modules array color dispatch ease interpolate selection timer drag transition zoom)
   set(styles theme layout names tables charts failures)
   set(scripts collections dom format payload route run call_paths scope histogram links table bar_painter
-              chart_search bar_chart flame_graph timeline failures cards function_table test_table waits function_panel overview app)
+              chart_place chart_search bar_chart flame_graph timeline failures cards function_table test_table waits function_panel overview app)
 
   set(web "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/web")
   list(TRANSFORM d3_modules REPLACE ".+" "${XRAYKIT_D3_DIR}/d3-\\0/dist/d3-\\0.min.js")

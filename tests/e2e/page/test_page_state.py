@@ -45,6 +45,66 @@ def test_a_zoom_and_a_selection_survive_reload_and_switches(page):
     assert page.chart_selection() == selection and page.still_chart_picture() == zoomed
 
 
+def test_a_caller_in_the_bottom_up_graph_survives_reload(page):
+    page.click("Sorts")
+    page.click("Flame graph")
+    page.click("Bottom-up")
+    page.browser.find("canvas").send_keys(Keys.DOWN, Keys.DOWN, Keys.DOWN, Keys.ENTER)
+    zoomed, selection = page.still_chart_picture(), page.chart_selection()
+    page.browser.wait(lambda: "zoom=" in page.browser.driver.current_url)
+    page.reload()
+    assert "by way of this caller" in selection
+    assert page.chart_selection() == selection and page.still_chart_picture() == zoomed
+
+
+def test_a_zoom_follows_its_bar_into_another_report(browser, tmp_path):
+    def page_of(name, times, fragment):
+        paths = [generated_report.CallPath(0, generated_report.function(n), 1, time) for n, time in times.items()]
+        return ReportPage(browser, merged(tmp_path / name, [generated_report.profile("t", paths)]), fragment)
+
+    first = page_of("first", {1: 9_000_000, 5: 10_000, 9: 8_000}, "#view=flame&q=step5")
+    first.click("Next")
+    browser.wait(lambda: "zoom=" in browser.driver.current_url)
+    fragment = "#" + browser.driver.current_url.partition("#")[2]
+    second = page_of("second", {1: 50_000_000, 5: 20_000, 9: 900_000, 13: 16_000}, fragment)
+    assert second.text(".matches").startswith("1 of 1")
+    browser.find("canvas").send_keys(Keys.RIGHT)
+    second.settle()
+    assert second.chart_selection().startswith("module13::step13"), "its narrow neighbour is in sight"
+
+
+def test_the_panel_keeps_its_place_and_gives_none_to_the_next_function(page):
+    page.browser.resize(1400, 400)
+    page.click("Functions")
+    page.click(SORTED_PRICES)
+    page.browser.driver.execute_script("document.querySelector('aside').scrollTop = 150")
+    page.browser.wait(lambda: "panel=150" in page.browser.driver.current_url)
+    page.reload()
+    assert round(page.browser.find("aside").get_property("scrollTop")) == 150
+    page.click("shop::cheaper(int, int)", "aside")
+    assert page.browser.find("aside").get_property("scrollTop") == 0
+    page.back()
+    assert page.browser.driver.execute_script("return document.activeElement.matches('aside a')")
+
+
+def test_back_returns_to_the_very_link_and_an_unknown_view_is_named(page, report):
+    page.click("All 7")
+    page.back()
+    assert focused(page).text == "All 7"
+    assert "the view “nope”" in ReportPage(page.browser, report / "index.html", "#view=nope").text("[role=alert]")
+
+
+def test_functions_of_one_short_name_show_where_they_differ(browser, tmp_path):
+    stem = "shop::Box<std::map<std::string, std::vector<std::pair<unsigned long, shop::Order<shop::Rules, "
+    names = [f"{stem}shop::{kind}>>>>>::open()" for kind in ("Sealed", "Wrapped")]
+    paths = [generated_report.CallPath(0, {"symbol": f"_Z{n}", "name": name}, 1, 1000) for n, name in enumerate(names)]
+    ReportPage(browser, merged(tmp_path, [generated_report.profile("t", paths)]), "#view=functions")
+    shown = browser.driver.execute_script(
+        "return [...document.querySelectorAll('td a')].map(link => [link.textContent, link.dataset.differs])")
+    assert shown[0][0] == shown[1][0]
+    assert sorted(differs for _, differs in shown) == ["Sealed>>>>>::open()", "Wrapped>>>>>::open()"]
+
+
 def test_the_scroll_position_survives_reload(page):
     page.click("Functions")
     page.click("Fold libraries")
@@ -92,7 +152,7 @@ def test_a_search_finds_timeouts_places_and_whole_names(page):
     page.search("failed")
     assert set(page.table()) == {"Fails", "Crashes", "Hangs"}
     page.click("Functions")
-    for query in ("suite.cpp:20", SORTED_PRICES):
+    for query in ("suite.cpp:20", "suite.cpp:23", SORTED_PRICES):
         page.search(query)
         assert list(page.table()) == [SORTED_PRICES]
         page.press(Keys.ESCAPE, Keys.ESCAPE)
@@ -108,6 +168,8 @@ def test_the_timeline_marks_calls_that_never_returned_and_shuts_lanes(page):
     rows = page.chart_rows()
     page.browser.find("canvas").send_keys(Keys.DOWN, Keys.ENTER)
     page.browser.wait(lambda: page.chart_rows() < rows / 4)
+    page.click("Next")
+    page.browser.wait(lambda: page.chart_rows() == rows)
 
 
 def test_the_build_card_lists_headers_and_templates(page):

@@ -157,6 +157,22 @@ TEST_CASE("a case keeps its counted calls though it has no path for them") {
   CHECK(thread.stats("case2;body;parse;next").count == 70);
 }
 
+TEST_CASE("a path takes no less than its longest call, and its pool no more than was measured") {
+  MadeUp thread;
+  thread.book("main", {.calls = 1, .self = 500});
+  thread.book("main;pool", {.calls = 1, .self = 9000, .tracer = 5000});
+  thread.book("main;pool;outer", {.samples = 1, .self = 100, .max = 4100});
+  thread.book("main;pool;outer;inner", {.samples = 1, .self = 50, .max = 4000});
+  thread.count("outer", 10);
+  thread.count("inner", 10);
+  thread.finish({});
+  CHECK(thread.row("inner").total == 4000);
+  CHECK(thread.row("outer").total == 4100);
+  CHECK(thread.row("pool").total == 9150);
+  CHECK(thread.row("pool").cpu == 4000);
+  CHECK(thread.row("main").self == 500);
+}
+
 TEST_CASE("the time of pathless calls is in the tree once") {
   MadeUp thread;
   thread.book("main", {.calls = 1, .self = 100, .pathless = 900});

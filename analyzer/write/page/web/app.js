@@ -77,16 +77,17 @@ function showPanel(fn, view) {
   if (!wasOpen) panelOpener = document.activeElement;
   panel.hidden = !fn;
   fill(panel, fn && functionPanel(fn, view));
-  panel.scrollTop = 0;
+  panel.scrollTop = Number(route.panel) || 0;
   fitPanel();
   if (focusIsInView && (wasOpen || fn)) (fn ? panel : panelOpener).focus({preventScroll: true});
 }
 
 /** Says what the address names that this report does not have. */
-function staleNotice(test, fn) {
+function staleNotice(test, fn, tab) {
   const missing = [
     route.test && !test && `the test “${route.test.split("/").at(-1)}”`,
     ((route.fn && !fn) || (route.bar && !run.functionWithKey(route.bar.split("_")[0]))) && "the function",
+    route.view && route.view !== tab && (test || !route.test) && `the view “${route.view}”`,
   ];
   const names = missing.filter(Boolean).join(" or ");
   return (
@@ -97,7 +98,8 @@ function staleNotice(test, fn) {
 
 // The main view is left as it is while only the panel changes.
 let shownRoute = null;
-const lookOf = (state) => JSON.stringify(Object.entries({...state, fn: null, scroll: null}).sort());
+const lookOf = (state) =>
+  JSON.stringify(Object.entries({...state, fn: null, scroll: null, panel: null}).sort());
 
 function showMain(content) {
   const main = byId("main");
@@ -115,9 +117,10 @@ function showMain(content) {
 
 // After Back, the link that was followed. Otherwise the view itself, so that the keys scroll it.
 function restoreFocus() {
-  if (![document.body, byId("main")].includes(document.activeElement)) return;
-  const link = [...document.links].find((each) => each.title === history.state?.followed);
-  (link ?? byId("main")).focus({preventScroll: true});
+  if (![document.body, byId("main"), byId("panel")].includes(document.activeElement)) return;
+  const {place, text} = history.state?.followed ?? {};
+  const link = document.links[place]?.textContent === text && document.links[place];
+  if (link || document.activeElement === document.body) (link || byId("main")).focus({preventScroll: true});
 }
 
 async function show() {
@@ -132,7 +135,7 @@ async function show() {
   const tabs = test ? TEST_TABS : RUN_TABS;
   const tab = Object.hasOwn(tabs, route.view) ? route.view : "overview";
   const fn = run.functionWithKey(route.fn);
-  const stale = staleNotice(test, fn);
+  const stale = staleNotice(test, fn, tab);
   showHeader(test, tabs, tab);
   if (!shownRoute || lookOf(shownRoute) !== lookOf(route) || stale || document.querySelector(".stale"))
     showMain([stale, view || tab === "overview" ? tabs[tab][1](view, test) : missingDetail(test)]);
@@ -165,8 +168,9 @@ function pressKey(event) {
 
 function beforeClick({target}) {
   writeRoute();
-  const link = target.closest("a[title]");
-  if (link) history.replaceState({followed: link.title}, "");
+  const link = target.closest("a[href]");
+  if (link)
+    history.replaceState({followed: {place: [...document.links].indexOf(link), text: link.textContent}}, "");
 }
 
 function scrolled() {
@@ -193,6 +197,9 @@ async function start() {
     navigate({theme});
   });
   byId("main").addEventListener("scroll", scrolled);
+  byId("panel").addEventListener("scroll", ({target}) =>
+    remember({panel: Math.round(target.scrollTop) || null}),
+  );
   systemIsDark.addEventListener("change", () => {
     writeRoute();
     shownRoute = null;

@@ -1,8 +1,10 @@
 // A zoomable chart of rows of bars, for mouse and keyboard. Only the rows in sight are painted.
 //
 // Its source has `length`; `bars(from, to, pixel)`, those in a range that are worth painting at a scale;
-// `find(isWanted)`, all the bars of such functions however narrow; `describe(bar)`, a line of figures; and
-// `hasAxis`. If it has `toggle(heading)`, its headings stay in sight and shut their rows.
+// `find(isWanted)`, all the bars of such functions however narrow; `describe(bar)`, a line of figures;
+// `hasAxis`; and `shareOf`, the words for what a search's share is of. If it has `toggle(heading)`, its headings
+// stay in sight and shut their rows, and `uncover(bar)` opens those of a bar. If it has `wayTo(bar)`, the
+// functions above a bar, `find` takes their keys too.
 
 const CHART_HELP =
   "Click to zoom, drag to pan, Ctrl and wheel to scale. Keys: arrows, Enter, +, −, 0 to reset, D for details.";
@@ -13,6 +15,7 @@ class BarChart {
   #source;
   #maxHeight;
   #range;
+  #goal; // The range that it has once it has stopped moving.
   #bars = [];
   #current = null;
   #search;
@@ -51,27 +54,19 @@ class BarChart {
     this.#listen();
   }
 
-  // A switch moves the bars, so the one that the address names is that of its function which is most like it.
   #restore() {
-    const {length} = this.#source;
-    const [key, start, size] = route.bar?.split("_") ?? [];
-    const distance = (bar) => 4 * Math.abs(bar.length - size) + Math.abs(bar.start - start);
-    const alike = key
-      ? this.#source.find((fn) => (fn.members ?? [fn]).some((each) => functionKey(each) === key))
-      : [];
-    const bar = (this.#current = leastOf(alike, (a, b) => distance(a) - distance(b)) ?? null);
-    const [from, to] =
-      route.zoom === "bar" && bar
-        ? [bar.start, bar.start + bar.length]
-        : (route.zoom?.split("_").map(Number) ?? []);
-    this.#range = from >= 0 && from < Math.min(to, length) ? [from, Math.min(to, length)] : [0, length];
+    const {range, bar} = chartPlace(this.#source);
+    this.#range = this.#goal = range;
+    this.#current = bar;
     this.#wantedTop = Number(route.top) || 0;
+    this.#search.standAt(bar);
     this.#showStatus();
+    if (route.bar && !bar) fill(this.#status, "This chart does not have the bar that the address names.");
   }
 
-  #rememberZoom([from, to]) {
-    const isWhole = to - from > this.#source.length * 0.9999;
-    remember({zoom: !isWhole && `${Math.max(0, Math.floor(from))}_${Math.ceil(to)}`});
+  #rememberZoom(range) {
+    this.#goal = range;
+    rememberChartPlace(this.#source, range, this.#current);
   }
 
   #listen() {
@@ -129,7 +124,6 @@ class BarChart {
     const width = this.#width;
     if (!width) return;
     this.#range = [0, width].map((x) => (transform.invertX(x) / width) * this.#source.length);
-    const [from, to] = this.#range;
     if (d3.event.sourceEvent instanceof MouseEvent) this.#rememberZoom(this.#range);
     this.#layOut();
   }
@@ -212,9 +206,8 @@ class BarChart {
   }
 
   #select(bar) {
-    if (route.zoom === "bar") this.#rememberZoom(this.#range);
     this.#current = bar;
-    remember({bar: bar?.fn && `${functionKey(bar.fn)}_${Math.round(bar.start)}_${Math.round(bar.length)}`});
+    this.#rememberZoom(this.#goal);
     this.#showStatus();
     if (!bar) return;
     const y = bar.row * ROW_HEIGHT;
@@ -242,11 +235,11 @@ class BarChart {
     this.#select(bar);
     if (bar.length === 0) return;
     this.#moveTo(bar.start, bar.length);
-    if (bar.fn) remember({zoom: "bar"});
   }
 
   /** Selects a bar, and zooms or pans just enough for it to be seen. */
   #reveal(bar) {
+    if (this.#source.uncover?.(bar)) this.#layOut();
     const [from, to] = this.#range;
     const width = bar.length > 0 ? Math.min(to - from, bar.length * 12) : to - from;
     const middle = bar.start + bar.length / 2;

@@ -30,8 +30,8 @@ class ChartSearch {
   }
 
   #search() {
-    const [matches, known] = [matcher(route.q), new Map()];
-    const isMatch = (fn) => known.get(fn) ?? known.set(fn, matches(searchText(fn))).get(fn);
+    const [matches, known] = [functionMatcher(route.q), new Map()];
+    const isMatch = (fn) => known.get(fn) ?? known.set(fn, matches(fn)).get(fn);
     this.#matches = route.q?.trim() ? isMatch : null;
     this.#found = this.#matches ? sortedBy(this.#source.find(isMatch), (bar) => bar.length) : [];
     this.#place = -1;
@@ -41,7 +41,19 @@ class ChartSearch {
       button("Previous", () => this.#step(-1)),
       button("Next", () => this.#step(1)),
     ];
-    fill(this.line, this.#count, steps, h("span", foldedMatches(this.#view)));
+    fill(this.line, this.#count, steps, h("span", this.#matchesWithoutBars(), foldedMatches(this.#view)));
+  }
+
+  #matchesWithoutBars() {
+    const {length} =
+      this.#matches && !this.#found.length ? this.#view.rows.filter(({fn}) => this.#matches(fn)) : [];
+    const link = routeLink("a", {view: "functions", q: route.q}, {}, plural(length, "matching function"));
+    return length > 0 && [link, " took too little time to have a bar here."];
+  }
+
+  standAt(bar) {
+    this.#place = this.#found.indexOf(bar);
+    this.#describe();
   }
 
   // A match inside another counts once.
@@ -60,7 +72,9 @@ class ChartSearch {
     const {length} = this.#found;
     fill(
       this.#count,
-      length ? [place, `${plural(length, "match", "matches")}, ${share} of the time`] : "Nothing matches.",
+      length
+        ? [place, `${plural(length, "match", "matches")}, ${share} of ${this.#source.shareOf}`]
+        : "Nothing matches.",
     );
   }
 

@@ -4,7 +4,17 @@
 const DEEPEST_BOTTOM_UP = 128;
 const NARROWEST_PIXELS = 2;
 
-const emptyBar = (fn, row) => ({fn, row, start: 0, length: 0, self: 0, calls: 0, nodes: [], times: []});
+const emptyBar = (fn, above) => ({
+  fn,
+  above,
+  row: above.row + 1,
+  start: 0,
+  length: 0,
+  self: 0,
+  calls: 0,
+  nodes: [],
+  times: [],
+});
 
 /** One bar for `first` and the siblings that follow it. */
 function remainder(siblings, first) {
@@ -27,6 +37,7 @@ class FlameSource {
     this.#paths = paths;
     this.#bottomUp = bottomUp;
     this.length = paths.total[0];
+    this.shareOf = bottomUp ? "the time, as their own" : "the time";
     const label = bottomUp ? "own time, then callers" : "all calls";
     this.#root = {start: 0, length: this.length, row: 0, isHeading: true, label, nodes: [0]};
   }
@@ -45,14 +56,26 @@ class FlameSource {
     return bars;
   }
 
-  // Bottom-up, a function's own time is in the first row, and the rows below could be too many to search.
-  find(isWanted) {
+  // Bottom-up, the rows below the first could be too many to search, so only those along `way` are.
+  find(isWanted, way = []) {
+    const childrenOf = (bar) => (bar.children ??= this.#expand(bar));
     const bars = [this.#root];
-    for (const bar of bars) {
-      if (this.#bottomUp && bar.row > 0) break;
-      for (const child of (bar.children ??= this.#expand(bar))) bars.push(child);
+    if (this.#bottomUp) {
+      // Folding may have taken a function out of the way.
+      const last = way.reduce(
+        (bar, key) => childrenOf(bar).find(({fn}) => hasKey(fn, key)) ?? bar,
+        this.#root,
+      );
+      return childrenOf(last).filter(({fn}) => isWanted(fn));
     }
+    for (const bar of bars) for (const child of childrenOf(bar)) bars.push(child);
     return bars.filter((bar) => bar.fn && isWanted(bar.fn));
+  }
+
+  wayTo(bar) {
+    const way = [];
+    for (let above = bar.above; this.#bottomUp && above.fn; above = above.above) way.unshift(above.fn);
+    return way;
   }
 
   describe(bar) {
@@ -69,7 +92,7 @@ class FlameSource {
     this.#eachStep(bar, (node, time) => {
       if (time === 0) return;
       const fn = paths.fn[node];
-      if (!byFunction.has(fn)) byFunction.set(fn, emptyBar(fn, bar.row + 1));
+      if (!byFunction.has(fn)) byFunction.set(fn, emptyBar(fn, bar));
       const child = byFunction.get(fn);
       child.length += time;
       child.self += paths.self[node];

@@ -12,11 +12,15 @@ function tallyTable(title, tallies, link, whenEmpty, [timeTitle, explanation] = 
   const rows = sortedBy(tallies, (tally) => tally.total);
   return [
     h("h3", title),
-    rows.length ? growingTable(title.split(" ")[0], columns, rows, PANEL_ROWS) : emptyMessage(whenEmpty),
+    rows.length
+      ? growingTable(PANEL_PART + title.split(" ")[0], columns, rows, PANEL_ROWS)
+      : emptyMessage(whenEmpty),
   ];
 }
 
-function callsRemark({calls, latency: {timed, unfinished}}) {
+function callsRemark({calls, latency}) {
+  const {timed, unfinished} = latency;
+  if (latency === NO_LATENCY) return "not from the project";
   if (unfinished) return `${formatCount(unfinished)} never returned`;
   return timed < calls && `${formatCount(timed)} timed`;
 }

@@ -74,9 +74,9 @@ function functionColumns(view) {
 /** Says so if the search would find library functions that are folded away. */
 function foldedMatches(view) {
   if (route.unfold || !route.q) return null;
-  const matches = matcher(route.q);
+  const matches = functionMatcher(route.q);
   const shown = new Set(view.rows.flatMap((row) => (row.parts ?? [row]).map((part) => part.function)));
-  const hidden = view.allFunctions.filter((id) => !shown.has(id) && matches(searchText(run.functions[id])));
+  const hidden = view.allFunctions.filter((id) => !shown.has(id) && matches(run.functions[id]));
   const link = routeLink("a", {unfold: 1}, {}, "Unfold the libraries");
   return hidden.length > 0 && [` Folding hides ${plural(hidden.length, "matching function")}. `, link];
 }
@@ -86,7 +86,10 @@ function functionTable(view) {
     noun: "function",
     columns: Object.values(functionColumns(view)),
     rows: view.rows,
-    textOf: (row) => searchText(row.fn),
+    matcherOf(query) {
+      const matches = functionMatcher(query);
+      return (row) => matches(row.fn);
+    },
     sort: "-Self",
     whenNone: () => foldedMatches(view),
   });

@@ -3,7 +3,20 @@
 const displayName = (fn) => (route.full ? fn.name : fn.short);
 const sourcePlace = (fn) => fn.file + (fn.file && fn.line ? `:${fn.line}` : "");
 const shortPlace = (fn) => sourcePlace(fn).split("/").at(-1);
-const searchText = (fn) => `${fn.short} ${fn.name} ${sourcePlace(fn)}`;
+
+/** A test of a function. In the query, `file:line` stands for those that begin last at or before that line. */
+function functionMatcher(query = "") {
+  const tests = query.split(/\s+/).map((word) => {
+    const [, file, line] = word.match(/^([^:]+):(\d+)$/) ?? [];
+    const matches = matcher(file ?? word);
+    if (!file) return (fn) => matches(`${fn.short} ${fn.name} ${fn.file}`);
+    const before = run.functions.filter((fn) => fn.line > 0 && fn.line <= line && matches(fn.file));
+    const byFile = groupedBy(before, (fn) => fn.file);
+    const starts = new Map([...byFile].map(([name, all]) => [name, d3.max(all, (fn) => fn.line)]));
+    return (fn) => (fn.members ?? [fn]).some((each) => starts.get(each.file) === each.line);
+  });
+  return (fn) => tests.every((test) => test(fn));
+}
 
 /** The scope, the function's own name and its parameters. Where room is short, the own name is cut last. */
 function nameParts(name) {
@@ -21,7 +34,9 @@ function nameParts(name) {
 }
 
 function functionLink(fn, changes) {
-  return routeLink("a.name", {fn: functionKey(fn), ...changes}, {title: fn.name}, nameParts(displayName(fn)));
+  const tag = fn.members || !run.hasOverloads(fn) ? "a.name" : "a.name.overloaded";
+  const attributes = {title: fn.name, "data-differs": !route.full && !fn.members && run.differenceOf(fn)};
+  return routeLink(tag, {fn: functionKey(fn), ...changes}, attributes, nameParts(displayName(fn)));
 }
 
 function testLink(test, changes) {

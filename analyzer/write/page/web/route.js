@@ -7,8 +7,11 @@
 // These belong to one tab of one test, and are dropped on leaving it:
 //
 //   q      the search          sort   a column, after "-" if it falls     scroll  of the tab, in pixels
-//   zoom   a range, or "bar"   bar    the selected one                    top     of the chart, in pixels
+//   zoom   a range of a chart  bar    the selected one                    top     of the chart, in pixels
 //   open   the disclosures that are open, the lanes that are shut, and the tables that have grown
+//
+// The panel has its own: `panel`, its scroll position, and the parts of `open` that begin with PANEL_PART.
+const PANEL_PART = "fn.";
 const KEYS_OF_A_PLACE = ["q", "sort", "scroll", "zoom", "bar", "top", "open"];
 
 let route = {};
@@ -22,8 +25,15 @@ function readRoute() {
 /** The present address with `changes`; null or false removes a key. */
 function hrefWith(changes) {
   const next = {...route};
-  const moves = ["test", "view"].some((key) => key in changes && (changes[key] ?? undefined) !== route[key]);
-  if (moves) for (const key of KEYS_OF_A_PLACE) delete next[key];
+  const moves = (...keys) => keys.some((key) => key in changes && (changes[key] ?? undefined) !== route[key]);
+  if (moves("fn", "test")) {
+    next.panel = null;
+    next.open =
+      openParts()
+        .filter((part) => !part.startsWith(PANEL_PART))
+        .join(" ") || null;
+  }
+  if (moves("test", "view")) for (const key of KEYS_OF_A_PLACE) delete next[key];
   const entries = Object.entries({...next, ...changes}).filter(([, value]) => isPresent(value));
   return `#${new URLSearchParams(entries)}`;
 }

@@ -7,6 +7,7 @@ class Run {
   #librariesGrouped = null;
   #byKey = null;
   #byName = null;
+  #byStem = null;
 
   constructor(data, failures) {
     this.tests = data.tests.map(({summary, ...rest}) => ({
@@ -65,6 +66,31 @@ class Run {
     if (!key) return undefined;
     this.#byKey ??= new Map(this.functions.map((fn) => [functionKey(fn), fn]));
     return this.#byKey.get(key);
+  }
+
+  // Those with the same short name up to its parameters, and another whole name.
+  #namesakesOf(fn) {
+    const stem = ({short}) => short.replace(/\([^]*$/, "");
+    this.#byStem ??= groupedBy(this.functions, stem);
+    return this.#byStem.get(stem(fn)).filter((other) => other.name !== fn.name);
+  }
+
+  hasOverloads(fn) {
+    return this.#namesakesOf(fn).length > 0;
+  }
+
+  /** Where its short name is another's too: its whole name, from the word at which that differs from theirs. */
+  differenceOf(fn) {
+    const [MOST_COMPARED, SHOWN_LETTERS] = [200, 32];
+    const alike = this.#namesakesOf(fn).filter((other) => other.short === fn.short);
+    if (alike.length === 0) return null;
+    let same = 0;
+    for (const {name} of alike.slice(0, MOST_COMPARED)) {
+      if (!name.startsWith(fn.name.slice(0, same))) continue;
+      while (same < name.length && name[same] === fn.name[same]) same++;
+    }
+    while (same > 0 && /\w/.test(fn.name[same - 1])) same--;
+    return fn.name.slice(same, same + SHOWN_LETTERS);
   }
 
   /** The function that a frame of a stack is in, if it was traced. */

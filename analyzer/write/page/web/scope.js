@@ -1,5 +1,7 @@
 // What scope_data.cpp says of one test or of all, as the switches show it.
 
+const NO_LATENCY = {timed: 0, unfinished: 0, min: 0, p50: 0, p90: 0, p99: 0, max: 0, firstBin: 0, bins: 0};
+
 class Scope {
   #data;
   #latencies = [];
@@ -23,7 +25,7 @@ class Scope {
       const data = folded ? this.#data.folded : this.#data.whole;
       this.#views.set(
         key,
-        new ScopeView(this, data, this.#data.threads, run.representatives(folded, grouped)),
+        new ScopeView(this, data, this.#data.threads, run.representatives(folded, grouped), folded),
       );
     }
     return this.#views.get(key);
@@ -51,7 +53,7 @@ class ScopeView {
   #data;
   #paths = [];
 
-  constructor(scope, data, threads, representatives) {
+  constructor(scope, data, threads, representatives, isFolded) {
     this.#scope = scope;
     this.#data = data;
     this.threads = threads;
@@ -60,7 +62,8 @@ class ScopeView {
     const rows = rowsOf(data.rows);
     for (const row of rows) {
       row.fn = run.functions[row.function];
-      row.latency = scope.latency(row.function);
+      // A library function that folding leaves has only some of its calls here, and its latencies are of all.
+      row.latency = isFolded && row.fn.kind === "library" ? NO_LATENCY : scope.latency(row.function);
     }
     this.rows = this.#group(rows);
     this.total = d3.sum(rows, (row) => row.self);
@@ -112,7 +115,7 @@ class ScopeView {
   // As Histogram::percentile does. Storing each group's figures for each setting of the switches would make every
   // test's data larger, for a view that few open.
   #joinLatencies(latencies) {
-    if (latencies.length === 1) return latencies[0];
+    if (latencies.length === 1 || latencies[0] === NO_LATENCY) return latencies[0];
     const measured = latencies.filter((latency) => latency.max > 0);
     const min = d3.min(measured, (latency) => latency.min) ?? 0;
     const max = d3.max(measured, (latency) => latency.max) ?? 0;

@@ -44,7 +44,7 @@ function sortedBy(rows, key, rising = false) {
 }
 
 /** `sort` is the order at first, as the address spells it. `whenNone()` may say why a search found nothing. */
-function searchableTable({noun, columns, rows, textOf, sort, whenNone}) {
+function searchableTable({noun, columns, rows, matcherOf, sort, whenNone}) {
   const body = h("div");
   const count = h("span.hint", {role: "status"});
   const headingOf = (column) => body.querySelectorAll("th")[columns.indexOf(column)];
@@ -60,8 +60,7 @@ function searchableTable({noun, columns, rows, textOf, sort, whenNone}) {
   }
 
   function update() {
-    const matches = matcher(route.q);
-    const found = route.q ? rows.filter((row) => matches(textOf(row))) : rows;
+    const found = route.q ? rows.filter(matcherOf(route.q)) : rows;
     const [column, rising] = [columnOf(order()), !order().startsWith("-")];
     fill(count, route.q && `${formatCount(found.length)} of `, plural(rows.length, noun));
     if (!found.length)

@@ -59,8 +59,13 @@ function testTable() {
     noun: "test",
     columns: Object.values(testColumns()),
     rows: run.tests,
-    textOf: (test) =>
-      `${test.name} ${verdictText(test)} ${wentWrong(test) ? "failed" : ""} ${test.flaky ? "flaky" : ""}`,
+    matcherOf(query) {
+      const matches = matcher(query);
+      return (test) =>
+        matches(
+          `${test.name} ${verdictText(test)} ${wentWrong(test) ? "failed" : ""} ${test.flaky ? "flaky" : ""}`,
+        );
+    },
     sort: "-Time",
   });
 }

@@ -3,6 +3,7 @@
 class TimelineSource {
   #bars = [];
   hasAxis = true;
+  shareOf = "the time, in the calls that the timeline kept";
 
   constructor(test, view) {
     const spansByThread = groupedBy(rowsOf(view.timeline.spans), (span) => span.thread);
@@ -65,9 +66,15 @@ class TimelineSource {
     this.#layOut();
   }
 
+  uncover(bar) {
+    const {heading} = this.lanes.find(({events}) => events.includes(bar));
+    const wasShut = isOpen(heading.name);
+    if (wasShut) this.toggle(heading);
+    return wasShut;
+  }
+
   find(isWanted) {
-    const all = this.lanes.flatMap(({heading, events}) => (isOpen(heading.name) ? [] : events));
-    return all.filter((bar) => bar.fn && isWanted(bar.fn));
+    return this.lanes.flatMap(({events}) => events.filter((bar) => bar.fn && isWanted(bar.fn)));
   }
 
   // Of the bars that are too narrow to tell apart, one in each pixel is kept, so bursts of calls still show.
