@@ -13,6 +13,7 @@ void ChanceJumps::add_test(const std::string& name, const Learnt& learnt) {
   if (std::ranges::count_if(learnt.functions, [](const Change& each) { return each.calls.is_unsteady(); }) >=
       kManyCounts)
     restless_[name] = learnt.whole.calls.slack;
+  widest_cpu_range_ = std::max(widest_cpu_range_, learnt.whole.cpu.most - learnt.whole.cpu.least);
   for (const FunctionChange& change : learnt.functions) {
     const Figure calls = change.all_calls();
     if (std::max(calls.before, calls.after) < gate_.floor.calls) continue;
@@ -24,6 +25,8 @@ void ChanceJumps::add_test(const std::string& name, const Learnt& learnt) {
 }
 
 bool ChanceJumps::explains(const Breach& breach) const {
+  if (!breach.function && breach.measure == Measure::kCpu)
+    return breach.figure.growth() < static_cast<double>(gate_.cpu_floor(widest_cpu_range_));
   if (!breach.function || breach.measure != Measure::kCalls) return false;
   const auto [calling, growing] = witnesses_.at(functions_.find(*breach.function).value());
   if (breach.figure.is_unsteady() && growing == 1 && !is_past(breach.figure, 2)) return true;

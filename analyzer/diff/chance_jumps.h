@@ -29,6 +29,7 @@ class ChanceJumps {
   FunctionTable functions_;
   std::vector<Witnesses> witnesses_;
   std::map<std::string, uint64_t> restless_;  // Tests in which many counts vary, with their total's slack.
+  uint64_t widest_cpu_range_ = 0;             // Among the tests' totals.
 };
 
 }  // namespace xraykit

@@ -142,11 +142,12 @@ class Comparer {
 
   // As when a change affects only tests that skip themselves, or that the user has left out of the gate.
   bool was_nothing_meant_to_count() const {
+    const auto was_traced = [](const Test& test) { return !test.processes.empty(); };
     const auto is_excused = [&](const Test& test) {
-      return test.status == TestStatus::kSkipped || gate().ignores(test) || !test.has_trace();
+      return test.status == TestStatus::kSkipped || gate().ignores(test) || !was_traced(test);
     };
     return std::ranges::all_of(new_side_.tests(), is_excused) &&
-           std::ranges::any_of(new_side_.tests(), &Test::has_trace);
+           std::ranges::any_of(new_side_.tests(), was_traced);
   }
 
   void require_something_compared() const {

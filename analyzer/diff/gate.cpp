@@ -70,6 +70,11 @@ bool Gate::ignores(const Function& function) const {
                              [&](const std::string& glob) { return matches_glob(glob, function); });
 }
 
+uint64_t Gate::cpu_floor(uint64_t widest_range) const {
+  constexpr uint64_t kMostFloors = 4;
+  return std::max(floor.time, std::min(widest_range + widest_range / 2, kMostFloors * floor.time));
+}
+
 std::vector<Breach> Gate::check(const std::string& test, const Change& whole,
                                 std::span<const FunctionChange> functions) const {
   std::vector<Breach> breaches;
@@ -83,11 +88,14 @@ std::vector<Breach> Gate::check(const std::string& test, const Change& whole,
     if (exceeds(change.time, time, time_floor))
       breaches.push_back({test, function, Measure::kTime, change.time});
   };
+  uint64_t widest = 0;
+  for (const FunctionChange& change : functions)
+    widest = std::max(widest, change.cpu.most - change.cpu.least);
   // A function with no earlier calls may be a renamed one, so it counts only in the test's total.
   for (const FunctionChange& change : functions)
     if (change.calls.before != 0 && !is_library(*change.function))
       check_one(change, change.function, std::max(floor.time, whole.time.before / kTestTimePerFunctionFloor),
-                std::max(floor.time, whole.cpu.before / kTestCpuPerFunctionFloor));
+                std::max(cpu_floor(widest), whole.cpu.before / kTestCpuPerFunctionFloor));
   check_one(whole, nullptr, floor.time, floor.time);
   return breaches;
 }

@@ -34,6 +34,9 @@ struct Gate {
   bool ignores(const Function& function) const;
   // The limits as they are typed: "calls=5%, time=20%".
   std::string limits() const;
+  // The least growth of CPU time that counts. What has moved one figure in the baselines, such as a stall of
+  // the machine, may strike its neighbour next, so the widest range among them raises this, within bounds.
+  uint64_t cpu_floor(uint64_t widest_range) const;
   std::vector<Breach> check(const std::string& test, const Change& whole,
                             std::span<const FunctionChange> functions) const;
 };

@@ -230,8 +230,8 @@ HIDDEN = {
                      'extern const int __start_list;\nint use() { return __start_list; }', "= 7", "= 8"),
     "behind a macro": ("#define FIXED constexpr\n#define SMALL FIXED inline\nSMALL int value() {\n  return 3 + 4;\n}\n"
                        "int (*keep)() = value;\nint kept = value();\nint use() { return kept; }", "+ 4", "+ 5"),
-    "in a range": ("struct Run {\n  static constexpr int at[9] = {};\n  const int* begin() const {\n    return at;\n  }\n"
-                   "  const int* end() const {\n    return at + 7;\n  }\n};\n"
+    "in a range": ("struct Run {\n  static constexpr int at[9] = {};\n  const int* begin() const {\n"
+                   "    return at;\n  }\n  const int* end() const {\n    return at + 7;\n  }\n};\n"
                    "int use() { int n = 0; for (int x : Run()) n += x + 1; return n; }", "at + 7", "at + 8"),
     "by the compiler": ("auto same = [](int n) {\n  return n;\n};\nconstexpr int kSize = same(7);\n"
                         "int use() { return kSize; }\nint direct(int n) { return same(n); }", "return n;", "return 1;"),
@@ -261,7 +261,7 @@ def test_a_function_that_has_left_no_code_selects_only_its_users(compiler, tmp_p
         add_test(NAME other COMMAND t other)
     """, {"small.h": "inline int seven() {\n  return 7;\n}\n",
           "code.cpp": '#include "small.h"\nint use() {\n  return seven();\n}\nint other() {\n  return 7;\n}\n',
-          "main.cpp": "int use();\nint other();\nint main(int n, char**) { return (n > 1 ? other() : use()) != 7; }\n"},
+          "main.cpp": "int use(), other();\nint main(int n, char**) { return (n > 1 ? other() : use()) != 7; }\n"},
         "CXX"), "-DCMAKE_CXX_FLAGS=-O2", compiler=compiler)
     replace(project.source / "small.h", "return 7", "return 8")
     assert selected(project) == {"uses"}

@@ -23,7 +23,8 @@ def stack_in(report):
 
 @pytest.mark.parametrize("rounds", [0, 100_000], ids=["timed", "cheap"])
 @pytest.mark.parametrize("flags", ["-O0", "-O2", "-O2 -no-pie -fno-pie", "-O2 -gsplit-dwarf"])
-def test_callers_have_gdbs_lines(compiler, flags, rounds, tmp_path):
+def test_callers_have_gdbs_lines(compiler, flags, rounds, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Where clang leaves split debug information.
     program = tools.build(compiler, tmp_path / "t", *flags.split(), SOURCE)
     summary = tools.xraykit("run", "-o", tmp_path / "report", "--", program, rounds, status=134).stderr
     expected = lines_by_gdb(program, rounds)

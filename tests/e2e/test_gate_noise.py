@@ -93,6 +93,17 @@ def test_cpu_time_allows_for_a_machine_that_is_slower_throughout(tmp_path):
     diff(old, planted, "--fail-on=cpu=20%", "--ignore-test=b*", status=0)
 
 
+def test_a_stall_that_a_neighbour_had_in_the_baselines_is_no_alarm(tmp_path):
+    def gate(name, stall, grown, status):
+        baselines = [timed_report(tmp_path / f"{name}{run}", {"a": [20, 90 + stall * (run == 1), 400, 300, 200]})
+                     for run in range(5)]
+        new = timed_report(tmp_path / name, {"a": [grown, 90, 400, 300, 200]})
+        tools.xraykit("diff", *baselines, new, "--fail-on=cpu=25%", status=status)
+    gate("quiet", 0, 45, status=1)
+    gate("stalls", 25, 45, status=0)
+    gate("far", 500, 70, status=1)
+
+
 def test_the_switch_takes_a_folder_of_baselines_and_globs(tmp_path):
     project = cmake.Project(tmp_path).write("""
         add_executable(work work.c)

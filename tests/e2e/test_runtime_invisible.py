@@ -82,7 +82,8 @@ def test_the_runtime_built_by_each_compiler(compiler, tmp_path):
     "-fvisibility=hidden -Wl,-z,now", "-O2 -flto", "-gsplit-dwarf", "-fcf-protection",
     *(f"-ffunction-sections -Wl,--gc-sections -fuse-ld={linker}" for linker in ("bfd", "gold", "lld", "mold")),
 ])
-def test_ways_to_link(compiler, flags, tmp_path):
+def test_ways_to_link(compiler, flags, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Where clang leaves split debug information.
     folder = tmp_path / "a space"
     folder.mkdir()
     PLAIN.check(tracing.record(folder / "recordings", *PLAIN.build(compiler, folder, *flags.split())))
