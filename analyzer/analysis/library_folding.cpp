@@ -54,7 +54,8 @@ Origin origin_by_name(const std::string& name) {
 // GoogleTest's macros for parameterised tests define these in the project's file, and it calls them as it
 // starts.
 bool is_made_by_macro(std::string_view name) {
-  return name.ends_with("::AddToRegistry()") || name.find("_EvalGenerateName_(") != name.npos;
+  return name.ends_with("::AddToRegistry()") ||
+         (name.find("gtest_") != name.npos && name.find("_EvalGenerateName_") != name.npos);
 }
 
 // What goes with a library call's self time to its caller.
