@@ -114,7 +114,8 @@ def test_an_exception_has_its_own_throw_whatever_is_thrown_meanwhile(compiler, t
 
 def test_registering_many_tests_takes_few_paths_and_keeps_its_counts(compiler, tmp_path):
     source = tmp_path / "t.cpp"
-    source.write_text("#include <gtest/gtest.h>\n" + "".join(f"TEST(S, n{number}) {{}}\n" for number in range(150)) + """
+    tests = "".join(f"TEST(S, n{number}) {{}}\n" for number in range(150))
+    source.write_text("#include <gtest/gtest.h>\n" + tests + """
         struct P : testing::TestWithParam<int> {};
         TEST_P(P, Is) {}
         INSTANTIATE_TEST_SUITE_P(All, P, testing::Range(0, 40));""")
