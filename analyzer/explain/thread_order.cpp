@@ -43,6 +43,11 @@ struct Pair {
   const Track *before, *after;
   Difference counts;
   uint64_t distance = 0;  // Between the two, summed over the runs.
+
+  bool has_start_of_thread() const {
+    return before->event.function == before->event.role.start ||
+           after->event.function == after->event.role.start;
+  }
 };
 
 Pair compare(const Track& before, const Track& after, const Evidence& evidence) {
@@ -84,23 +89,27 @@ std::vector<Difference> find_changes_of_order(const Evidence& evidence) {
   // Whatever lies around the two calls that race separates just as well. They themselves are closest
   // together.
   std::ranges::sort(pairs, {}, [&](const Pair& pair) {
-    const auto is_start = [](const Track* track) { return track->event.function == track->event.role.start; };
-    return std::tuple(-evidence.separation(pair.counts), is_start(pair.before) || is_start(pair.after),
-                      pair.distance, pair.before, pair.after);
+    return std::tuple(-evidence.separation(pair.counts), pair.has_start_of_thread(), pair.distance,
+                      pair.before, pair.after);
   });
 
   std::vector<Difference> differences;
   std::set<const Track*> used;
-  for (const auto& [before, after, counts, distance] : pairs) {
-    if (used.contains(before) || used.contains(after)) continue;
-    used.insert({before, after});
+  const auto add = [&](const Pair& pair) {
+    const Event &before = pair.before->event, &after = pair.after->event;
+    used.insert({pair.before, pair.after});
     differences.push_back(
         {"order",
-         event_text(before->event, evidence) + " came before " + event_text(after->event, evidence),
-         {evidence.functions[before->event.function].name, evidence.functions[after->event.function].name},
-         counts.in_failing,
-         counts.in_passing});
-  }
+         event_text(before, evidence) + " came before " + event_text(after, evidence),
+         {evidence.functions[before.function].name, evidence.functions[after.function].name},
+         pair.counts.in_failing,
+         pair.counts.in_passing});
+  };
+  for (const Pair& pair : pairs)
+    if (!used.contains(pair.before) && !used.contains(pair.after)) add(pair);
+  // Of a thread's neighbouring calls, such as a read and a write, chance decides which was the closer.
+  for (const Pair& pair : pairs)
+    if (used.contains(pair.before) != used.contains(pair.after) && !pair.has_start_of_thread()) add(pair);
   return differences;
 }
 

@@ -21,7 +21,9 @@ void write_balance(int balance) { g_balance = balance; }
 
 void deposit(bool lingers) {
   const int balance = read_balance();
-  for (++g_reads; lingers && g_reads < 2;) usleep(100);
+  // So that the two writes lie closer together than the stale read does to either.
+  if (++g_reads == 2 && balance == 0) usleep(20'000);
+  while (lingers && g_balance == 0) usleep(100);
   write_balance(balance + 1);
 }
 
