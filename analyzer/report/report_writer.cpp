@@ -69,22 +69,24 @@ void ReportWriter::add_tests(size_t count, const std::function<std::vector<TestP
                  std::vector<TestProfile> parts = read(index);
                  parallel_for(parts.size(), cancelling_on_failure([&](size_t part) {
                                 add({index, part, parts.size()}, std::move(parts[part].test),
-                                    std::move(parts[part].profile), count * parts.size());
+                                    std::move(parts[part].profile), count);
                               }));
                }));
 }
 
-void ReportWriter::add(const Turns::Ticket& ticket, Test test, Profile profile, size_t tests) {
+void ReportWriter::add(const Turns::Ticket& ticket, Test test, Profile profile, size_t count) {
+  // How many cases the other tests have is not known yet. A binary's cases divide its own share.
+  const size_t sharers = count * ticket.parts, tests = count + ticket.parts - 1;
   const fs::path folder = folder_.path() / test.directory;
   std::error_code reported_by_the_first_file;
   fs::create_directory(folder, reported_by_the_first_file);
   place_counted_calls(profile);
   profile.holdups = add_up(std::move(profile.holdups));
-  limit_timelines(profile, timeline_share(test, tests));
+  limit_timelines(profile, timeline_share(test, sharers));
 
   const std::vector<FunctionAccount> rows = account_functions(profile);
   // These are true only of this folder, so the profile is stored without them.
-  Notes folder_notes = files_.write(folder, profile, rows, function_rows_share(test, tests));
+  Notes folder_notes = files_.write(folder, profile, rows, function_rows_share(test, sharers));
   // Written ahead of its turn, unless the budget has run out already.
   if (budget_.has_room_for(test, tests)) {
     std::vector<FunctionAccount> ordered = rows;

@@ -35,8 +35,8 @@ class ReportWriter {
   ReportResult finish(const Notes& notes, std::optional<BuildTime> build) &&;
 
  private:
-  // It is one of about `tests`, which share the report's budget for timelines.
-  void add(const Turns::Ticket& ticket, Test test, Profile profile, size_t tests);
+  // It is one of `count` tests, or a case of one.
+  void add(const Turns::Ticket& ticket, Test test, Profile profile, size_t count);
   Explanations explain_failures() const;
   ReportResult compare_with_baseline() const;
 

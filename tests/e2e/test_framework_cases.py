@@ -138,6 +138,20 @@ def test_registering_many_tests_takes_few_paths_and_keeps_its_counts(compiler, t
     assert sum(event["ph"] == "X" for event in events) < 30
 
 
+@pytest.mark.parametrize("cases, is_small", [(60, True), (110, False)])
+def test_a_small_suite_keeps_its_accounts_though_one_test_has_many_cases(tmp_path, cases, is_small):
+    source = tmp_path / "t.cpp"
+    source.write_text(f"""#include <gtest/gtest.h>
+        struct P : testing::TestWithParam<int> {{}};
+        TEST_P(P, Is) {{}}
+        INSTANTIATE_TEST_SUITE_P(All, P, testing::Range(0, {cases}));""")
+    program = tools.build("gcc", tmp_path / "t", source, "-lgtest_main", "-lgtest")
+    (tmp_path / "CTestTestfile.cmake").write_text(f'add_test(many "{program}")\n' + "".join(
+        f'add_test(one{number} "{program}" --gtest_filter=*/{number})\n' for number in range(3)))
+    tools.xraykit("run", "--", "ctest", cwd=tmp_path)
+    assert len(list(tmp_path.glob("xray-report/tests/*/account.json"))) == (cases + 4 if is_small else 3)
+
+
 def test_a_case_that_should_have_failed_is_given_that_reason(tmp_path):
     source = tmp_path / "t.cpp"
     source.write_text("""#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
