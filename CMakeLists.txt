@@ -1,11 +1,11 @@
-cmake_minimum_required(VERSION 3.20)
-
-# Inside another project (add_subdirectory, FetchContent) xraykit is only the switch. When that is on, it builds
-# this directory again, as a project of its own.
+# Inside another project (add_subdirectory, FetchContent) xraykit is only the switch, which works with older CMake
+# too. When that is on, it builds this directory again, as a project of its own.
 if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   include(cmake/xraykit-config.cmake)
   return()
 endif()
+
+cmake_minimum_required(VERSION 4.4)
 
 # The switch takes this to mean that it is loaded already, so xraykit never instruments itself.
 set_property(GLOBAL PROPERTY XRAYKIT_ROOT "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -18,18 +18,19 @@ endif()
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-# At -O3, GCC 12 warns falsely about std::string's operator+.
+# Users wait for this build inside their own, and -O3 takes longer.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 option(XRAYKIT_BUILD_TESTS "Build xraykit's own tests" OFF)
 option(XRAYKIT_WERROR "Treat warnings as errors" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${XRAYKIT_WERROR}>:-Werror>)
 
+include(packaging/Compiler.cmake)
 include(packaging/CompileByFolder.cmake)
 include(packaging/Libraries.cmake)
 add_subdirectory(runtime)

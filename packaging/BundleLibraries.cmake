@@ -1,6 +1,6 @@
 # Run by cpack on the staged tree. Puts into the .tar.gz the shared libraries that a system may lack, and into both
 # packages the licences of what they hold.
-cmake_policy(VERSION 3.20)
+cmake_policy(VERSION 4.4)
 set(prefix "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}")
 set(licences "${prefix}/share/doc/xraykit/third-party")
 

@@ -29,8 +29,10 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION share/doc/xraykit OP
 set_target_properties(xraykit PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib/xraykit" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 set_target_properties(xraykit-wrap PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+# The system's C++ library, or the one on a test's LD_LIBRARY_PATH, may be older than the compiler's. Ours is hidden, so
+# that shared libraries keep to theirs.
 foreach(program xraykit xraykit-wrap)
-  target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
+  target_link_options(${program} PRIVATE LINKER:--disable-new-dtags -static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
 endforeach()
 
 set(CPACK_GENERATOR TGZ DEB)

@@ -15,7 +15,7 @@ endfunction()
 if(DEFINED ENV{CONDA_PREFIX})
   list(APPEND CMAKE_PREFIX_PATH "$ENV{CONDA_PREFIX}")
 endif()
-foreach(package Threads PkgConfig fmt nlohmann_json tsl-robin-map)
+foreach(package Threads PkgConfig fmt nlohmann_json simdjson tsl-robin-map)
   find_package(${package} QUIET)
   xraykit_require(${package} "${${package}_FOUND}")
 endforeach()
@@ -24,11 +24,6 @@ set(modules libdw libelf libisal yaml-0.1 zlib)
 pkg_check_modules(SYSTEM QUIET IMPORTED_TARGET ${modules})
 list(JOIN modules ", " modules)
 xraykit_require("one of ${modules}" "${SYSTEM_FOUND}")
-
-# Old releases have no file for CMake or pkg-config.
-find_library(SIMDJSON simdjson)
-find_path(SIMDJSON_INCLUDE simdjson.h)
-xraykit_require(simdjson "${SIMDJSON}")
 
 # conda-forge's comes with its GCC.
 find_library(IBERTY iberty HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} NO_CMAKE_FIND_ROOT_PATH)

@@ -3,18 +3,18 @@ name: xraykit
 channels:
   - conda-forge
 dependencies:
-  - gxx_linux-64 >=11
+  - gxx_linux-64 >=16
   - sysroot_linux-64 2.28
-  - cmake >=3.20
+  - cmake >=4.4
   - ninja
   - pkg-config
   - d3 5.*
-  - elfutils >=0.186
+  - elfutils >=0.188
   - liblzma-devel # For elfutils, like zstd.
   - zstd
-  - fmt >=8
+  - fmt >=9.1
   - isa-l
-  - nlohmann_json >=3.9
+  - nlohmann_json >=3.11
   - simdjson
   - tsl_robin_map >=1
   - yaml

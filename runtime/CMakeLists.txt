@@ -1,6 +1,8 @@
-# Also builds on its own, with no library at all: that is how a cross compiler gets its runtime.
+# Also builds on its own, with no library at all: that is how a cross compiler gets its runtime. So this folder and
+# formats/ keep to the CMake and the C++ that a traced project may have.
 cmake_minimum_required(VERSION 3.20)
 project(XRayKitRuntime LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 20)
 
 # Hooks run between a caller and its callee, so no outside flag may instrument or vectorise them.
 set(CMAKE_CXX_FLAGS "")

@@ -18,12 +18,12 @@ std::vector<Call> calls_of(std::string_view command, const Words& texts) {
       const size_t opens = text.find_first_not_of(" \t", at + command.size()),
                    line = text.rfind('\n', at) + 1;
       const std::string_view before = std::string_view(text).substr(line, at - line);
-      if (opens == text.npos || text[opens] != '(' || before.find('#') != before.npos) continue;
+      if (opens == text.npos || text[opens] != '(' || before.contains('#')) continue;
       size_t closes = opens + 1;
       for (int depth = 1; depth > 0 && closes < text.size(); ++closes)
         depth += (text[closes] == '(') - (text[closes] == ')');
       const std::string arguments = text.substr(opens + 1, closes - opens - 1);
-      const Words words = split_words(before.find('=') != before.npos ? before : arguments, " \t\r\n=\",)");
+      const Words words = split_words(before.contains('=') ? before : arguments, " \t\r\n=\",)");
       if (!words.empty()) calls.push_back({words.front(), arguments});
     }
   }
@@ -51,11 +51,10 @@ Generators::Generators(const OldTree& tree) {
 
 std::string Generators::built_from(const std::string& file, bool is_header) const {
   for (const auto& [program, sources] : sources_) {
-    const auto is_said = [&, &sources = sources](const char* word) { return has_word(sources, word); };
-    const bool has_more = sources.find('$') != sources.npos || sources.find(".c") == sources.npos ||
-                          is_said("link_with") || is_said("dependencies") || is_said("objects");
-    if (is_header || has_more || sources.find(file.substr(file.rfind('/') + 1)) != sources.npos)
-      return program;
+    const auto is_said = [&](const char* word) { return has_word(sources, word); };
+    const bool has_more = sources.contains('$') || !sources.contains(".c") || is_said("link_with") ||
+                          is_said("dependencies") || is_said("objects");
+    if (is_header || has_more || sources.contains(file.substr(file.rfind('/') + 1))) return program;
   }
   return "";
 }

@@ -39,7 +39,7 @@ bool is_called_from_outside(std::string_view name) {
                                          "yield_value",
                                          "return_value",
                                          "return_void"};
-  return name.starts_with("await_") || std::ranges::count(kNames, name) != 0;
+  return name.starts_with("await_") || std::ranges::contains(kNames, name);
 }
 
 }  // namespace
@@ -89,8 +89,7 @@ bool HiddenCallers::is_called_by_name(const std::string& file, uint32_t line) {
       file.back() != 'c' && !before_name.empty() && before_name.find_first_not_of(" \t") == before_name.npos;
   const bool is_constructor =
       has_no_type || before_name.ends_with(name + "::") || has_word(before_name, "explicit") ||
-      std::ranges::any_of(definition.hosts,
-                          [](const std::string& host) { return host.find("C2E") != host.npos; });
+      std::ranges::any_of(definition.hosts, [](const std::string& host) { return host.contains("C2E"); });
   return !name.empty() && !name.starts_with('~') && has_word(head, name) && !is_constructor &&
          (file.ends_with(".c") || !is_called_from_outside(name));
 }

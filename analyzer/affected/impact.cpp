@@ -21,7 +21,7 @@ bool has_any_word(std::string_view text, std::initializer_list<std::string_view>
 // Whether the linker acts on something in it, even if it never runs.
 bool places_data(const SourceText& text, const Body& body, const Hunk& hunk) {
   const auto places = [](std::string_view line) {
-    return has_word(line, "__section__") || line.find(".pushsection") != line.npos ||
+    return has_word(line, "__section__") || line.contains(".pushsection") ||
            (has_word(line, "section") && has_any_word(line, {"__attribute__", "gnu"}));
   };
   for (uint32_t line = body.opens; line <= body.closes; ++line)
@@ -54,7 +54,7 @@ class ImpactFinder {
     std::set<std::string> modules;
     for (const std::string& includer : is_code(file) ? old_.includers_of(file) : std::set<std::string>())
       if (const auto built = modules_by_file_.find(includer); built != modules_by_file_.end())
-        modules.insert(built->second.begin(), built->second.end());
+        modules.insert_range(built->second);
     if (modules.empty() || (is_header(file) && old_.forces_includes()))
       impact_.on_everything = fmt::format("may depend on {}, which {}", file, how);
     for (const std::string& module : modules)
@@ -72,7 +72,7 @@ class ImpactFinder {
           for (uint32_t at = body.opens; at <= body.closes; ++at)
             if (const auto& hosts = map_.definitions.at(file).at(line).hosts;
                 has_word(old_.text(file).code(at), call))
-              impact_.run_code_once.insert(hosts.begin(), hosts.end());
+              impact_.run_code_once.insert_range(hosts);
     return std::move(impact_);
   }
 
@@ -122,7 +122,7 @@ class ImpactFinder {
       add_found(callers_.find(file, line, place), place);
     }
     for (const auto& [line, definition] : map_.definitions.at(file))
-      if (!bodies.contains(line) && std::ranges::any_of(bodies, [&, line = line](const auto& each) {
+      if (!bodies.contains(line) && std::ranges::any_of(bodies, [&](const auto& each) {
             return each.second.opens <= line && line < end && text.is_within(hunk, each.second);
           }))
         add_function(file, line, "for the change at " + place);
@@ -157,7 +157,7 @@ class ImpactFinder {
     for (const std::string& host : definition.hosts) {
       impact_.on_functions.emplace(host, fmt::format("reaches {}, {}", name, how));
       if (const auto built = modules_by_file_.find(file); built != modules_by_file_.end())
-        impact_.homes[host].insert(built->second.begin(), built->second.end());
+        impact_.homes[host].insert_range(built->second);
     }
   }
 

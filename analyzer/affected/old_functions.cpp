@@ -14,8 +14,7 @@ const std::map<uint32_t, Body>& OldFunctions::bodies_in(const std::string& file)
 
 bool OldFunctions::is_lambda(const std::string& file, uint32_t line) {
   const std::string_view head = tree_.text(file).code(line);
-  return map_.definitions.at(file).at(line).name.empty() && head.find('[') != head.npos &&
-         !has_word(head, "operator");
+  return map_.definitions.at(file).at(line).name.empty() && head.contains('[') && !has_word(head, "operator");
 }
 
 bool OldFunctions::is_inside_body(const std::string& file, uint32_t line) {
@@ -31,12 +30,12 @@ bool OldFunctions::has_one_within(const std::string& file, uint32_t first, uint3
 
 bool is_header(const std::string& file) {
   constexpr std::string_view kOfSources[] = {".c", ".cc", ".cpp", ".cxx", ".c++", ".C"};
-  return std::ranges::count(kOfSources, std::filesystem::path(file).extension().native()) == 0;
+  return !std::ranges::contains(kOfSources, std::filesystem::path(file).extension().native());
 }
 
 bool is_c_header(const std::string& file) {
   constexpr std::string_view kOfHeaders[] = {".h", ".hh", ".hpp", ".hxx", ".h++"};
-  return std::ranges::count(kOfHeaders, std::filesystem::path(file).extension().native()) != 0;
+  return std::ranges::contains(kOfHeaders, std::filesystem::path(file).extension().native());
 }
 
 }  // namespace xraykit

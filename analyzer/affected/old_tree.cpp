@@ -68,7 +68,7 @@ const Words& OldTree::constexpr_macros() {
   for (size_t next = 0; next < found.size(); ++next)
     for (const auto& [file, line] : grep({"-w", "-F", "-e", found[next]})) {
       const Words words = split_words(line, "# \t(\r");
-      if (words.size() > 2 && words[0] == "define" && std::ranges::count(found, words[1]) == 0)
+      if (words.size() > 2 && words[0] == "define" && !std::ranges::contains(found, words[1]))
         found.push_back(words[1]);
     }
   return constexpr_macros_.emplace(std::move(found));

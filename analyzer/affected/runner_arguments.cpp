@@ -30,7 +30,7 @@ Words left_out(const std::vector<Test>& tests, const Selection& selection, const
     // ctest's compiled pattern takes some bytes more for each name.
     constexpr size_t kBytesAroundName = 8;
     std::string spelt =
-        name.find('\n') == name.npos ? spell(binary.empty() ? name : name.substr(binary.size() + 1)) : "";
+        !name.contains('\n') ? spell(binary.empty() ? name : name.substr(binary.size() + 1)) : "";
     if (spelt.empty() || spelt.size() + kBytesAroundName > room) continue;
     room -= spelt.size() + kBytesAroundName;
     names.push_back(std::move(spelt));
@@ -40,8 +40,7 @@ Words left_out(const std::vector<Test>& tests, const Selection& selection, const
 
 std::string escaped(std::string_view name, std::string_view special) {
   std::string text;
-  for (const char c : name)
-    text += special.find(c) != special.npos ? std::string{'\\', c} : std::string(1, c);
+  for (const char c : name) text += special.contains(c) ? std::string{'\\', c} : std::string(1, c);
   return text;
 }
 

@@ -31,11 +31,10 @@ std::string why_it_always_runs(const Test& test, const Profile& profile) {
   constexpr std::string_view kGaps[] = {"paused", "missing_module", "build_id_mismatch", "stripped_module",
                                         "rounds_uncertain"};
   const bool has_gap = std::ranges::any_of(profile.notes.all(), [&](const Note& note) {
-    return note.lower_bound || std::ranges::count(kGaps, note.key) != 0;
+    return note.lower_bound || std::ranges::contains(kGaps, note.key);
   });
   const bool is_partial = std::ranges::any_of(profile.processes, [](const Process& process) {
-    return process.instrumentation.find("clude=") != std::string::npos ||
-           process.ending == Process::Ending::kRunning;
+    return process.instrumentation.contains("clude=") || process.ending == Process::Ending::kRunning;
   });
   return has_gap || is_partial || profile.modules.all().empty() ? "was not recorded in full" : "";
 }
@@ -52,7 +51,7 @@ class Selector {
       : report_(report), impact_(impact), keepers_(impact.run_code_once) {
     for (const auto& [file, lines] : map.definitions)
       for (const auto& [line, definition] : lines)
-        if (definition.has_static_variable) keepers_.insert(definition.hosts.begin(), definition.hosts.end());
+        if (definition.has_static_variable) keepers_.insert_range(definition.hosts);
   }
 
   Selection select() && {
@@ -113,8 +112,7 @@ class Selector {
         if (is_of_thread_local(own))
           shared_[test.case_of].insert(own.symbol);
         else if (is_library(own))
-          runs_once[parent] =
-              runs_once[parent] || runs_once[id] || own.name.find("_once") != std::string::npos;
+          runs_once[parent] = runs_once[parent] || runs_once[id] || own.name.contains("_once");
         else if (runs_once[id] || keepers_.contains(own.symbol))
           shared_[test.case_of].insert(own.symbol);
       }

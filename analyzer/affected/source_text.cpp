@@ -32,7 +32,7 @@ size_t end_of_inert(std::string_view text, size_t at) {
       end = text.find('\n', end + 1);
     return std::min(end, text.size());
   }
-  if (rest.starts_with("R\"") && rest.find('(') != rest.npos)
+  if (rest.starts_with("R\"") && rest.contains('('))
     return past(")" + std::string(rest.substr(2, rest.find('(') - 2)) + '"', at);
   const bool separates_digits = at > 0 && std::isxdigit(static_cast<unsigned char>(text[at - 1])) != 0 &&
                                 !text.substr(0, at).ends_with("u8");
@@ -103,7 +103,7 @@ bool only_declares(std::string_view line, std::string_view function) {
   const size_t at = line.rfind(function);
   const std::string_view type = trimmed_end(line.substr(0, at)), rest = line.substr(at + function.size());
   const auto is_of_type = [](char c) {
-    return is_word_letter(c) || std::string_view(" \t*&:<>").find(c) != std::string_view::npos;
+    return is_word_letter(c) || std::string_view(" \t*&:<>").contains(c);
   };
   const auto is_said = [&](std::string_view word) { return has_word(type, word); };
   return rest.substr(indent_of(rest)).starts_with('(') && (at == 0 || !type.empty()) &&
@@ -225,7 +225,7 @@ std::string SourceText::function_begun_at(uint32_t line) const {
   constexpr size_t kLongestHead = 300;  // std::regex recurses for each letter.
   const std::string_view text = code(line);
   const auto is_said = [&](std::string_view word) {
-    return has_word(text.substr(text.find('>') == text.npos ? 0 : text.find('>')), word);
+    return has_word(text.substr(!text.contains('>') ? 0 : text.find('>')), word);
   };
   std::match_results<std::string_view::const_iterator> parts;
   if (text.size() > kLongestHead || directive_of(line) != 0 ||
@@ -244,11 +244,10 @@ bool SourceText::is_seen_by_compiler(uint32_t line, const Body& body, const Word
     head.insert(0, std::string(code(at)) + ' ');
   const std::string lower = lower_case(head);
   // Macros from outside the repository can be told only by their names.
-  return lower.find("constexpr") != lower.npos || lower.find("consteval") != lower.npos ||
+  return lower.contains("constexpr") || lower.contains("consteval") ||
          std::ranges::any_of(constexpr_words,
                              [&](const std::string& word) { return has_word(head, word); }) ||
-         (has_word(head.substr(0, head.find('(')), "auto") && head.find("->") == head.npos &&
-          head.find('[') == head.npos);
+         (has_word(head.substr(0, head.find('(')), "auto") && !head.contains("->") && !head.contains('['));
 }
 
 }  // namespace xraykit

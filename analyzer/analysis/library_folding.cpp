@@ -28,9 +28,7 @@ constexpr std::string_view kFrameworkNamespaces[] = {
     "boost::test_tools::", "CppUnit::", "xraykit_detail::"};
 
 Origin search_paths(const std::string& file) {
-  const auto is_inside = [path = "/" + file + "/"](std::string_view part) {
-    return path.find(part) != path.npos;
-  };
+  const auto is_inside = [path = "/" + file + "/"](std::string_view part) { return path.contains(part); };
   if (std::ranges::any_of(kStandardPaths, is_inside)) return Origin::kStandardLibrary;
   return std::ranges::any_of(kFrameworkPaths, is_inside) ? Origin::kTestFramework : Origin::kProject;
 }
@@ -55,7 +53,7 @@ Origin origin_by_name(const std::string& name) {
 // starts.
 bool is_made_by_macro(std::string_view name) {
   return name.ends_with("::AddToRegistry()") ||
-         (name.find("gtest_") != name.npos && name.find("_EvalGenerateName_") != name.npos);
+         (name.contains("gtest_") && name.contains("_EvalGenerateName_"));
 }
 
 // What goes with a library call's self time to its caller.

@@ -35,8 +35,8 @@ Profile merge_by_thread(Profile first, Profile second) {
     }
     Thread& merged = first.threads[entry->second];
     merged.tree.merge(thread.tree, same);
-    merged.pathless.insert(merged.pathless.end(), thread.pathless.begin(), thread.pathless.end());
-    merged.marks.insert(merged.marks.end(), thread.marks.begin(), thread.marks.end());
+    merged.pathless.append_range(thread.pathless);
+    merged.marks.append_range(thread.marks);
     merged.timeline.clear();
     merged.open_stack.clear();
   }

@@ -35,7 +35,7 @@ void drop_library_spans(Thread& thread, const FunctionTable& functions, const st
       kept.insert(kept.end(), top, end);
     else if (const std::vector<Span> own = fold_library({top, end}, library);
              own.size() > 1 || !is_library(functions[top->function]))
-      kept.insert(kept.end(), own.begin(), own.end());
+      kept.append_range(own);
     top = end;
   }
   thread.timeline = std::move(kept);

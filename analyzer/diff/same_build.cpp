@@ -20,8 +20,8 @@ bool are_nested(const Kinds& a, const Kinds& b) {
 
 bool agree(const ModuleBuild& a, const ModuleBuild& b) {
   if (a.ways.empty() || b.ways.empty()) return true;
-  return are_nested(a.ways, b.ways) && std::ranges::count(a.ways, b.ways.front()) != 0 &&
-         std::ranges::count(b.ways, a.ways.front()) != 0;
+  return are_nested(a.ways, b.ways) && std::ranges::contains(a.ways, b.ways.front()) &&
+         std::ranges::contains(b.ways, a.ways.front());
 }
 
 std::set<std::string> instrumentation_of(const Profile& profile) {

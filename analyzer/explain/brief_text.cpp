@@ -42,7 +42,7 @@ std::string findings_in_brief(const std::vector<Finding>& findings, const ViewOp
         (other.kind != "thread" && other.kind != "deadlock"))
       break;
     if (other.kind == "deadlock") {
-      if (headline.find("deadlock") == headline.npos) headline += " in a deadlock";
+      if (!headline.contains("deadlock")) headline += " in a deadlock";
       body += detail_lines(other);
     } else if (++stacks > kMostStacks) {
       body += "  and more threads; see the report\n";

@@ -39,7 +39,7 @@ std::vector<Difference> outermost(const Facts& facts, const std::vector<RunFacts
     const size_t place = places[function] = follows ? outer->second : differences.size();
     if (follows) {
       // A destructor has several bodies of one name.
-      if (std::ranges::count(differences[place].functions, evidence.functions[function].name) == 0)
+      if (!std::ranges::contains(differences[place].functions, evidence.functions[function].name))
         callees[place].push_back(evidence.name(function));
     } else {
       differences.push_back(fact);
@@ -131,9 +131,8 @@ std::vector<Difference> find_neighbours(const Evidence& evidence) {
     const std::span earlier = (ran ? evidence.failing : evidence.passing).front().after;
     for (auto name = earlier.rbegin();
          name != earlier.rend() && name - earlier.rbegin() < ptrdiff_t{kNearest}; ++name) {
-      Difference fact = evidence.count("neighbour", [&](const RunFacts& run) {
-        return (std::ranges::count(run.after, *name) != 0) == ran;
-      });
+      Difference fact = evidence.count(
+          "neighbour", [&](const RunFacts& run) { return (std::ranges::contains(run.after, *name)) == ran; });
       fact.text = (ran ? "ran after " : "did not run after ") + *name;
       if (evidence.separates_well(fact)) differences.push_back(std::move(fact));
     }

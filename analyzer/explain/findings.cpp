@@ -69,8 +69,7 @@ class Findings {
   bool may_be_meant_to_die(const Process& process) const {
     const Process* parent = parent_of(process);
     const bool was_killed_by_test =
-        process.killed_by != 0 &&
-        std::ranges::count(profile_.processes, process.killed_by, &Process::pid) != 0;
+        process.killed_by != 0 && std::ranges::contains(profile_.processes, process.killed_by, &Process::pid);
     return was_killed_by_test ||
            (parent != nullptr && (parent->exit_code == 0 || test_.status == TestStatus::kPassed));
   }
@@ -152,7 +151,7 @@ class Findings {
     add_recorded_callers(incident, finding);
     // Where nothing has unwound the stack, the throw is still on it.
     const auto thrower = std::ranges::find(finding.thrown_at, false, &StackFrame::is_library);
-    if (thrower != finding.thrown_at.end() && std::ranges::count(finding.stack, *thrower) != 0)
+    if (thrower != finding.thrown_at.end() && std::ranges::contains(finding.stack, *thrower))
       finding.thrown_at.clear();
     ranked_.emplace_back(may_be_meant_to_die(process)    ? Rank::kAside
                          : parent_of(process) != nullptr ? Rank::kChildCrash
@@ -206,7 +205,7 @@ class Findings {
     std::vector<Finding> threads =
         process.was_stopped() ? describe_threads(profile_, index, 0) : std::vector<Finding>();
     // A child that ran within one case is told of there.
-    if (parent_of(process) != nullptr && std::ranges::count(profile_.threads, index, &Thread::process) == 0)
+    if (parent_of(process) != nullptr && !std::ranges::contains(profile_.threads, index, &Thread::process))
       return;
     // A case shares its process with the others, and that may have ended long after it.
     if (threads.empty() &&

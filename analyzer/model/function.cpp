@@ -1,12 +1,13 @@
 #include "model/function.h"
 
 #include <array>
+#include <utility>
 
 namespace xraykit {
 
 std::string_view kind_name(Function::Kind kind) {
   constexpr std::array kNames = {"code", "span", "test_case", "folded"};
-  return kNames.at(static_cast<size_t>(kind));
+  return kNames.at(std::to_underlying(kind));
 }
 
 const std::string& mangled_name(const Function& function) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <csignal>
+#include <utility>
 
 namespace xraykit {
 namespace {
@@ -16,12 +17,12 @@ constexpr std::array kSignalNames = {"0",      "HUP",  "INT",    "QUIT", "ILL", 
 
 std::string_view incident_name(Incident::Kind kind) {
   constexpr std::array kNames = {"signal", "sent", "exit", "assertion"};
-  return kNames.at(static_cast<size_t>(kind));
+  return kNames.at(std::to_underlying(kind));
 }
 
 std::string_view activity_name(ThreadState::Activity activity) {
   constexpr std::array kNames = {"unknown", "running", "blocked", "polling"};
-  return kNames.at(static_cast<size_t>(activity));
+  return kNames.at(std::to_underlying(activity));
 }
 
 std::string signal_name(int signal) {

@@ -7,8 +7,8 @@ namespace {
 
 void take_in(ModuleBuild& whole, const ModuleBuild& part) {
   for (const std::string& way : part.ways)
-    if (std::ranges::count(whole.ways, way) == 0) whole.ways.push_back(way);
-  whole.left_out.insert(part.left_out.begin(), part.left_out.end());
+    if (!std::ranges::contains(whole.ways, way)) whole.ways.push_back(way);
+  whole.left_out.insert_range(part.left_out);
 }
 
 }  // namespace

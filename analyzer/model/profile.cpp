@@ -63,8 +63,8 @@ void Profile::append(Profile other) {
     renumber_functions(thread, ids);
     threads.push_back(std::move(thread));
   }
-  processes.insert(processes.end(), other.processes.begin(), other.processes.end());
-  unlisted.insert(unlisted.end(), other.unlisted.begin(), other.unlisted.end());
+  processes.append_range(other.processes);
+  unlisted.append_range(other.unlisted);
   modules += other.modules;
   notes += other.notes;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 namespace xraykit {
 namespace {
@@ -24,12 +25,12 @@ void add_totals(Test& test, const Profile& profile, const Thread& thread) {
 
 std::string_view status_name(TestStatus status) {
   constexpr std::array kNames = {"unknown", "passed", "failed", "skipped"};
-  return kNames.at(static_cast<size_t>(status));
+  return kNames.at(std::to_underlying(status));
 }
 
 std::string_view ending_name(Process::Ending ending) {
   constexpr std::array kNames = {"unknown", "exit", "exec", "abrupt", "running"};
-  return kNames.at(static_cast<size_t>(ending));
+  return kNames.at(std::to_underlying(ending));
 }
 
 TestStatus worse_status(TestStatus a, TestStatus b) {
@@ -41,7 +42,7 @@ TestStatus worse_status(TestStatus a, TestStatus b) {
 bool Test::main_process_died() const {
   return std::ranges::any_of(processes, [this](const Process& process) {
     return process.ending == Process::Ending::kAbrupt &&
-           std::ranges::count(processes, process.parent_pid, &Process::pid) == 0;
+           !std::ranges::contains(processes, process.parent_pid, &Process::pid);
   });
 }
 
@@ -56,8 +57,7 @@ uint64_t Test::wait() const {
 }
 
 bool has_parent_among(const Process& process, const std::vector<Process>& processes) {
-  return process.parent_pid != 0 &&
-         std::ranges::find(processes, process.parent_pid, &Process::pid) != processes.end();
+  return process.parent_pid != 0 && std::ranges::contains(processes, process.parent_pid, &Process::pid);
 }
 
 bool is_unexpected_crash(const Incident& incident, const std::vector<Process>& processes) {

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 namespace xraykit {
 
 std::string_view wait_name(WaitKind kind) {
   constexpr std::array kNames = {"other", "sleep", "lock",   "condition", "join",
                                  "child", "I/O",   "vacant", "outside"};
-  return kNames.at(static_cast<size_t>(kind));
+  return kNames.at(std::to_underlying(kind));
 }
 
 std::vector<Holdup> add_up(std::vector<Holdup> holdups) {

@@ -41,7 +41,7 @@ void remove_printed_wrappers(std::string& name) {
 }
 
 bool is_one_of(std::string_view text, size_t at, std::string_view characters) {
-  return at < text.size() && characters.find(text[at]) != characters.npos;
+  return at < text.size() && characters.contains(text[at]);
 }
 
 // Steps over an identifier, or a number that is no identifier's length, or else one character.

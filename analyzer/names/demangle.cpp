@@ -46,7 +46,7 @@ std::string in_llvm_spelling(std::string name) {
   replace_all(name, "decltype(nullptr)", "std::nullptr_t");
   replace_all(name, "decltype (", "decltype(");
   replace_all(name, "< <", "<<");
-  if (name.find('{') == name.npos) return name;
+  if (!name.contains('{')) return name;
   respell_numbered(name);
   for (char digit = '1'; digit <= '9'; ++digit) replace_all(name, std::string("auto:") + digit, "auto");
   return name;

@@ -209,9 +209,9 @@ std::string short_name(const Function& function) {
 }
 
 std::string group_name(std::string_view demangled) {
-  if (demangled.find('<') == std::string_view::npos) return {};
+  if (!demangled.contains('<')) return {};
   std::string group = Shortener(true).function(demangled);
-  return group.find("<...>") == std::string::npos ? std::string() : group;
+  return !group.contains("<...>") ? std::string() : group;
 }
 
 std::string group_name(const Function& function) {

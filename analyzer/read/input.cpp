@@ -125,7 +125,7 @@ std::vector<Input> find_inputs(std::span<const fs::path> paths, const LoadOption
       std::error_code ignored;
       // A pattern for the logs of release 0.1.0 matches their companions too.
       if (path.extension() == formats::companion::kSuffixOf010 &&
-          std::ranges::count(paths, fs::path(path).replace_extension()) != 0)
+          std::ranges::contains(paths, fs::path(path).replace_extension()))
         return;
       if (!fs::is_directory(path, ignored))
         inputs.push_back({path, kind_of_file(path).value_or(Input::Kind::kEventLog)});

@@ -223,7 +223,7 @@ ReportIndex read_index(element root) {
 bool is_profile_json(std::string_view bytes) {
   constexpr size_t kHead = 64;
   const std::string head = is_gzip(bytes) ? gunzip_head(bytes, kHead) : std::string(bytes.substr(0, kHead));
-  return head.find(json_string(formats::report::kProfileFormat)) != std::string::npos;
+  return head.contains(json_string(formats::report::kProfileFormat));
 }
 
 TestProfile read_profile_json(const fs::path& path, std::span<const FunctionRef> of_run) {

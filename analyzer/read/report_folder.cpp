@@ -49,7 +49,7 @@ bool is_report(const fs::path& path) {
 bool is_name_in_report(const fs::path& relative) {
   const std::vector<fs::path> parts(relative.begin(), relative.end());
   const auto is_among = [&](std::span<const std::string_view> own) {
-    return std::ranges::count(own, parts.back().native()) != 0;
+    return std::ranges::contains(own, parts.back().native());
   };
   return parts.size() == 1 ? is_among(names::kFilesOfRun)
                            : parts.size() == 3 && parts.front() == names::kTests &&

@@ -10,7 +10,7 @@ using Names = std::set<std::string>;
 
 SourceMap::Definition read_definition(stored::element row) {
   const std::string_view flags = row.at(2);
-  const auto has_flag = [&](char letter) { return flags.find(letter) != flags.npos; };
+  const auto has_flag = [&](char letter) { return flags.contains(letter); };
   SourceMap::Definition definition = {std::string(std::string_view(row.at(1))),
                                       {},
                                       has_flag('u'),

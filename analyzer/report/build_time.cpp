@@ -28,7 +28,7 @@ std::vector<BuildTime::Step> costliest(const Profile& trace, std::initializer_li
   for (const Thread& lane : trace.threads) {
     std::map<std::string_view, uint64_t> counted_until;
     for (const Span& span : lane.timeline) {
-      if (span.detail == 0 || std::ranges::count(names, trace.functions[span.function].name) == 0) continue;
+      if (span.detail == 0 || !std::ranges::contains(names, trace.functions[span.function].name)) continue;
       uint64_t& until = counted_until[lane.detail_of(span)];
       if (span.start < until) continue;
       until = span.start + span.duration;

@@ -25,7 +25,7 @@ bool is_windows_device(std::string_view stem) {
   constexpr std::array<std::string_view, 6> kDevices = {"con", "prn", "aux", "nul", "com#", "lpt#"};
   std::string first_part = lower_case(std::string(stem.substr(0, stem.find('.'))));
   std::ranges::replace_if(first_part, [](char c) { return c >= '0' && c <= '9'; }, '#');
-  return std::ranges::find(kDevices, first_part) != kDevices.end();
+  return std::ranges::contains(kDevices, first_part);
 }
 
 std::string safe_stem(std::string_view name) {

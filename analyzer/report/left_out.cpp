@@ -31,8 +31,7 @@ std::optional<Note> left_out_note(const Run& run) {
   }
   for (const Test& test : run.tests)
     for (const Process& process : test.processes)
-      if (process.instrumentation.find("clude=") != std::string::npos)
-        parts.insert("what include= and exclude= leave out");
+      if (process.instrumentation.contains("clude=")) parts.insert("what include= and exclude= leave out");
   if (parts.empty()) return std::nullopt;
   return Note{
       std::string(kLeftOutKey),

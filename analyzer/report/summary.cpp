@@ -118,7 +118,7 @@ std::string longest_waits(const Run& run, const ViewOptions& view) {
   uint64_t duration = 0;
   for (const Test& test : run.tests) {
     duration += test.duration;
-    all.insert(all.end(), test.holdups.begin(), test.holdups.end());
+    all.append_range(test.holdups);
     for (const Holdup& holdup : test.holdups)
       held_up[{holdup.function, holdup.kind}].emplace_back(holdup.duration, &test);
   }

@@ -44,7 +44,7 @@ std::vector<bool> own_functions(const Profile& profile) {
       (is_inside[id] && thread.tree[id].stats.count != 0 ? in_case : outside)[function] = true;
     }
   }
-  const bool has_case = std::ranges::find(in_case, true) != in_case.end();
+  const bool has_case = std::ranges::contains(in_case, true);
   for (FunctionId id = 0; has_case && id < own.size(); ++id)
     own[id] = own[id] && (in_case[id] || !outside[id]);
   return own;

@@ -11,7 +11,7 @@ namespace xraykit {
 using Words = std::vector<std::string>;
 
 inline Words& operator+=(Words& words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
+  words.append_range(more);
   return words;
 }
 

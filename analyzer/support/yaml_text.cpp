@@ -16,15 +16,14 @@ using namespace std::string_view_literals;
 bool needs_escape(char c) { return (c < ' ' && c != '\t') || c >= 0x7f; }
 
 bool is_plain_character(char c) {
-  return (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z') ||
-         "_-^. \t"sv.find(c) != std::string_view::npos;
+  return (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z') || "_-^. \t"sv.contains(c);
 }
 
 bool reads_as_another_type(std::string_view text) {
   constexpr std::array kWords = {"null"sv, "Null"sv,  "NULL"sv,  "true"sv,  "True"sv,
                                  "TRUE"sv, "false"sv, "False"sv, "FALSE"sv, ".inf"sv,
                                  ".Inf"sv, ".INF"sv,  ".nan"sv,  ".NaN"sv,  ".NAN"sv};
-  if (std::ranges::find(kWords, text) != kWords.end() || text.starts_with("0o")) return true;
+  if (std::ranges::contains(kWords, text) || text.starts_with("0o")) return true;
   if (text.find_first_of("0123456789.") != 0) return false;
   const std::string terminated(text);
   char* end = nullptr;

@@ -49,8 +49,8 @@ std::optional<ElfFile> open_best_file(const ModuleId& module, Notes& notes) {
 // A static function ("L3foo"), an anonymous namespace or an unnamed type, anywhere in a mangled name.
 bool mentions_internal_entity(std::string_view mangled) {
   const auto is_static = [](char a, char b) { return a == 'L' && b >= '1' && b <= '9'; };
-  return std::ranges::adjacent_find(mangled, is_static) != mangled.end() ||
-         mangled.find("_GLOBAL__N") != mangled.npos || mangled.find_first_of("$.") != mangled.npos;
+  return std::ranges::adjacent_find(mangled, is_static) != mangled.end() || mangled.contains("_GLOBAL__N") ||
+         mangled.find_first_of("$.") != mangled.npos;
 }
 
 bool is_clone(const Symbol& symbol) { return without_clone_suffixes(symbol.name) != symbol.name; }

@@ -15,8 +15,7 @@ struct Options {
     std::istringstream words(producer);
     for (std::string word, previous; words >> word; previous = word) {
       const bool is_gcc_version = producer.starts_with("GNU C") && previous.starts_with('C');
-      if (compiler.empty() &&
-          (is_gcc_version || (previous == "version" && producer.find("clang") != word.npos)))
+      if (compiler.empty() && (is_gcc_version || (previous == "version" && producer.contains("clang"))))
         compiler = fmt::format("{} {}", is_gcc_version ? "GCC" : "clang", std::atoi(word.c_str()));
       // Clang puts a space before some values.
       if (previous == "-fxray-instruction-threshold=") word = previous + word;

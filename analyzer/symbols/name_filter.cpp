@@ -15,7 +15,7 @@ namespace {
 // Brings a pattern into the spelling of qualified_name(), and keeps "[]" from opening a set.
 std::string tidy_pattern(std::string pattern) {
   pattern = without_abi_tags(std::move(pattern));
-  while (pattern.find("> >") != pattern.npos) replace_all(pattern, "> >", ">>");
+  while (pattern.contains("> >")) replace_all(pattern, "> >", ">>");
   replace_all(pattern, "[]", "\\[\\]");
   return pattern;
 }
@@ -24,7 +24,7 @@ std::string tidy_pattern(std::string pattern) {
 void add_spellings(const Symbol& symbol, std::vector<std::string>& spellings) {
   std::string name = qualified_name(source_symbol(symbol.name));
   spellings.push_back(name);
-  if (name.find('<') != name.npos) spellings.push_back(template_family(name, ""));
+  if (name.contains('<')) spellings.push_back(template_family(name, ""));
   const size_t size = name.size();
   replace_all(name, "(anonymous namespace)::", "");
   if (name.size() != size) spellings.insert(spellings.end(), {name, template_family(name, "")});

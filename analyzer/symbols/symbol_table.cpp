@@ -51,11 +51,11 @@ std::string_view without_clone_suffixes(std::string_view symbol) {
 }
 
 std::string_view source_symbol(std::string_view symbol) {
-  if (symbol.find('.') == symbol.npos) return symbol;
+  if (!symbol.contains('.')) return symbol;
   while (remove_suffix(symbol, kCloneSuffixes) || remove_suffix(symbol, kRenamingSuffixes)) continue;
   // A number after any other suffix tells different code apart, as in "main._omp_fn.1".
   const std::string_view stem = without_number(symbol);
-  return stem.find('.') == stem.npos ? stem : symbol;
+  return !stem.contains('.') ? stem : symbol;
 }
 
 SymbolTable::SymbolTable(const ElfFile& file) {

@@ -216,7 +216,7 @@ ModuleId module_as_run(std::filesystem::path path, std::string build_id, uint64_
 }
 
 bool is_unnamed(const Function& function) {
-  return function.kind == Function::Kind::kCode && function.symbol.find(kOffsetMark) != std::string::npos;
+  return function.kind == Function::Kind::kCode && function.symbol.contains(kOffsetMark);
 }
 
 }  // namespace xraykit

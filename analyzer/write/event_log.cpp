@@ -3,6 +3,8 @@
 #include <fmt/compile.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "analysis/events/id_index.h"
 #include "formats/xray_log.h"
 #include "formats/xray_yaml.h"
@@ -28,7 +30,7 @@ void append_yaml_record(fmt::memory_buffer& line, ThreadId thread, const Event& 
   if (thread.tid != 0) fmt::format_to(to, FMT_COMPILE(", thread: {}"), thread.tid);
   if (thread.pid != 0) fmt::format_to(to, FMT_COMPILE(", process: {}"), thread.pid);
   fmt::format_to(to, FMT_COMPILE(", kind: {}, tsc: {}, data: {} }}"),
-                 kYamlRecordKinds[static_cast<size_t>(event.kind)], event.tsc,
+                 kYamlRecordKinds[std::to_underlying(event.kind)], event.tsc,
                  detail.payload.empty() ? "''" : yaml_scalar(detail.payload));
 }
 

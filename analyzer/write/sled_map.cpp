@@ -1,5 +1,7 @@
 #include "write/sled_map.h"
 
+#include <utility>
+
 #include "formats/xray_yaml.h"
 #include "support/yaml_text.h"
 
@@ -10,7 +12,7 @@ void write_sled_map(std::span<const Sled> sleds, Output& out) {
   for (const Sled& sled : sleds) {
     out.print(
         "- {{ id: {}, address: 0x{:X}, function: 0x{:X}, kind: {}, always-instrument: {}, function-name: {}",
-        sled.id, sled.address, sled.function, formats::xray::kYamlSledKinds[static_cast<size_t>(sled.kind)],
+        sled.id, sled.address, sled.function, formats::xray::kYamlSledKinds[std::to_underlying(sled.kind)],
         sled.always_instrument, yaml_scalar(sled.symbol));
     if (sled.version != 0) out.print(", version: {}", sled.version);
     out.write(" }\n");

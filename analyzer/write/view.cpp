@@ -25,8 +25,8 @@ std::string markdown_code(std::string_view text) {
   std::string code;
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    const bool is_sign = c == '_' ? !is_word(at - 1) || !is_word(at + 1)
-                                  : std::string_view("&<>|`*[]\\~$").find(c) != std::string_view::npos;
+    const bool is_sign =
+        c == '_' ? !is_word(at - 1) || !is_word(at + 1) : std::string_view("&<>|`*[]\\~$").contains(c);
     code += is_sign ? fmt::format("&#{};", int{c}) : std::string(1, c);
   }
   return code.empty() ? "" : "<code>" + code + "</code>";

@@ -6,8 +6,8 @@ function(_xraykit_configure_checkout build)
   find_program(XRAYKIT_HOST_CXX NAMES c++ g++ clang++ NO_CMAKE_FIND_ROOT_PATH DOC "Compiles xraykit's analyzer")
   mark_as_advanced(XRAYKIT_HOST_CXX)
   if(NOT XRAYKIT_HOST_CXX)
-    message(FATAL_ERROR "xraykit: building the analyzer takes a C++20 compiler for this machine. "
-                        "Install one (sudo apt-get install g++), or name it with -DXRAYKIT_HOST_CXX=PATH.")
+    message(FATAL_ERROR "xraykit: building the analyzer takes GCC 16 for this machine. "
+                        "Install it, or name it with -DXRAYKIT_HOST_CXX=PATH.")
   endif()
   string(REPLACE "Ninja Multi-Config" "Ninja" generator "${CMAKE_GENERATOR}")
   set(environment "")

@@ -41,7 +41,7 @@ class Installation:
         if not self.is_checkout:
             return
         if not shutil.which("cmake"):
-            raise Problem("building xraykit from source takes CMake: apt-get install cmake")
+            raise Problem("building xraykit from source takes CMake 4.4 or later; put it on PATH")
         environment = {name: value for name, value in os.environ.items() if name not in PROJECT_VARIABLES}
         if "CXX_FOR_BUILD" in environment:
             environment["CXX"] = environment["CXX_FOR_BUILD"]

@@ -1,6 +1,6 @@
 # A C project that needs no installed xraykit: with the switch on, it builds its own.
 #   SANITIZER=xray cmake -B build -DXRAYKIT_URL=<git URL or path of a clone>
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(Primes LANGUAGES C)
 
 get_filename_component(enclosing_clone ../.. ABSOLUTE)

@@ -1,10 +1,11 @@
 # A small search engine and its tests. One test is slow and one crashes, on purpose.
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(Catalog LANGUAGES CXX)
 
 find_package(XRayKit REQUIRED)  # The only line that xraykit needs.
 
-set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_library(catalog SHARED src/index.cpp src/query.cpp src/words.cpp)
 target_include_directories(catalog PUBLIC include)
 

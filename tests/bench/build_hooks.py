@@ -6,7 +6,7 @@ from pathlib import Path
 from .measure import PREFIX, XRAYKIT, Job, Row, best_seconds, execute
 
 PROJECT = """
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(many LANGUAGES C)
 enable_testing()
 foreach(index RANGE 1 {targets})

@@ -22,7 +22,7 @@ TEST_P(Orders, Case) { check(GetParam()); }
 INSTANTIATE_TEST_SUITE_P(All, Orders, testing::Range(0, std::atoi(std::getenv("CASES"))));
 """
 PROJECT = """
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(orders CXX)
 find_package(GTest REQUIRED)
 enable_testing()

@@ -39,7 +39,7 @@ def fill(folder: Path, trace: bytes, megabytes: int) -> int:
 
 def run(scratch: Path, quick: bool) -> list[Row]:
     bare, tree = scratch / "bare_parse", scratch / "traces"
-    subprocess.run(["g++", "-std=c++20", "-O2", Path(__file__).with_name("bare_parse.cpp"), "-lsimdjson",
+    subprocess.run(["g++", "-std=c++23", "-O2", Path(__file__).with_name("bare_parse.cpp"), "-lsimdjson",
                     "-o", bare], check=True)
     usual, fine = compile_trace(scratch, 500), compile_trace(scratch, 0)
     large = 100 if quick else 1024

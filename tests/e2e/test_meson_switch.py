@@ -230,7 +230,7 @@ def test_the_default_target_ends_by_writing_the_build_trace(project, cc):
     project.compile()
     events = reports.load(project.build / "the $build.json")["traceEvents"]
     assert any("worker.c" in str(event) for event in events)
-    assert any(event["name"] == "Frontend" for event in events) == (cc != "gcc")
+    assert any(event["name"] == "Frontend" for event in events) == ("clang" in cc)
     assert "no work to do" in project.compile().stdout
     assert not is_instrumented(project)
 

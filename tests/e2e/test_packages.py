@@ -41,6 +41,11 @@ def test_the_archive_can_be_moved_and_brings_its_libraries(tmp_path):
     check_main_job(prefix, tmp_path)
 
 
+@pytest.mark.parametrize("program", ["bin/xraykit", "lib/xraykit/xraykit-wrap"])
+def test_it_needs_no_cxx_library_as_new_as_its_compilers(program):
+    assert "GLIBCXX" not in tools.run("readelf", "--version-info", tools.PREFIX / program).stdout
+
+
 @pytest.mark.slow
 def test_the_deb_depends_on_the_systems_libraries(tmp_path):
     deb = package("DEB", "*.deb", tmp_path)
@@ -89,10 +94,16 @@ def repository(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", VERSIONS[1:])
-def test_fetch_content_builds_a_clean_analyzer(tmp_path, repository, version):
-    """Takes minutes the first time. The second build finds its objects in ccache."""
-    project = Project(tmp_path, version, source=tools.ROOT / "samples/cmake-fetchcontent")
+def test_an_older_cmake_can_hold_a_copy_but_not_build_it(tmp_path):
+    project = Project(tmp_path, "3.20").write(f"add_subdirectory({tools.ROOT} xraykit)\n" + ONE_TEST)
+    project.run_all(switch=None, module=None)
+    assert "CMake 4.4 or higher is required" in flat(project.reconfigure("-DSANITIZER=xray", status=1).stderr)
+
+
+@pytest.mark.slow
+def test_fetch_content_builds_a_clean_analyzer(tmp_path, repository):
+    """Takes minutes, unless it finds its objects in ccache."""
+    project = Project(tmp_path, source=tools.ROOT / "samples/cmake-fetchcontent")
     env = {"CXXFLAGS": "-O0 -Werror -fsanitize=address", "DESTDIR": tmp_path / "staged", "SANITIZER": "xray",
            "CCACHE_BASEDIR": tmp_path, "CCACHE_NOHASHDIR": 1}
     project.configure(f"-DXRAYKIT_URL=file://{repository}", "-DCMAKE_BUILD_TYPE=Debug",

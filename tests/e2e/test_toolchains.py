@@ -1,11 +1,13 @@
-"""xraykit builds with the oldest and newest compilers and libraries, and what it makes runs on glibc 2.28."""
+"""xraykit builds with clang and the newest libraries, traces with the oldest GCC, and runs on glibc 2.28."""
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 from support import tools, tracing
+from support.cmake import flat
 
 pytestmark = pytest.mark.slow
 TOOLS = tools.ROOT / "build/tools"
@@ -35,18 +37,21 @@ def check_hard_cases(xraykit, compiler, folder, monkeypatch):
         case.check(report)
 
 
-def test_the_oldest_gcc_and_libraries(tmp_path, monkeypatch):
-    xraykit = install(tmp_path, "-DCMAKE_BUILD_TYPE=None", under=in_conda("oldest"))
-    check_hard_cases(xraykit, str(TOOLS / "oldest/bin" / CONDA_GCC), tmp_path / "cases", monkeypatch)
+def test_the_oldest_gcc_is_traced(tmp_path, monkeypatch):
+    check_hard_cases(tools.XRAYKIT, str(TOOLS / "gcc-11/bin" / CONDA_GCC), tmp_path / "cases", monkeypatch)
 
 
-@pytest.mark.parametrize("clang", ["clang-14", str(TOOLS / "newest-clang/bin/clang")], ids=["oldest", "newest"])
-def test_clang(clang, tmp_path, monkeypatch):
-    # conda-forge's clang would take its own C library's headers, and Debian's libraries need Debian's. It warns
-    # of libstdc++ 12's own code.
-    flags = "--sysroot=/ --gcc-toolchain=/usr -Wno-deprecated-declarations" if "newest" in clang else ""
+def test_an_older_compiler_is_refused_with_the_way_out(tmp_path):
+    error = flat(tools.run("cmake", "-S", tools.ROOT, "-B", tmp_path, env={"CXX": "g++-12"}, status=1).stderr)
+    assert "takes GCC 16" in error and "g++-12" in error and "environment.yml" in error
+
+
+def test_clang_builds_it(tmp_path, monkeypatch):
+    # conda-forge's clang would take its own C library's headers, and Debian's libraries need Debian's.
+    library = Path(tools.run("gcc", "-print-libgcc-file-name").stdout.strip()).parent.resolve()
+    clang = str(TOOLS / "newest-clang/bin/clang")
     xraykit = install(tmp_path, "-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_CXX_COMPILER={tools.cxx(clang)}",
-                      f"-DCMAKE_CXX_FLAGS={flags}", "-DXRAYKIT_WERROR=ON")
+                      f"-DCMAKE_CXX_FLAGS=--sysroot=/ --gcc-install-dir={library}", "-DXRAYKIT_WERROR=ON")
     check_hard_cases(xraykit, clang, tmp_path / "cases", monkeypatch)
 
 

@@ -1,7 +1,7 @@
 # The libFuzzer build, a project of its own so that it compiles only the readers and what they feed.
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(XRayKitFuzz LANGUAGES CXX)
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SYSTEM REQUIRED IMPORTED_TARGET fmt libdw libelf libisal yaml-0.1 zlib)

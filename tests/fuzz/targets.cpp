@@ -70,7 +70,7 @@ void recording(std::string_view bytes) {
 void text(std::string_view bytes) {
   if (bytes.starts_with("xraykit"))
     parse_companion(bytes, "input");
-  else if (bytes.find("header") == std::string_view::npos)
+  else if (!bytes.contains("header"))
     read_yaml_sleds(in_memory(bytes));
   else
     use_trace(read_yaml_trace(in_memory(bytes)));

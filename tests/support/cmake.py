@@ -8,8 +8,8 @@ from pathlib import Path
 from support import tools
 
 MODULE = tools.PREFIX / "share/xraykit/cmake/XRayKit.cmake"
-# The system's CMake, and under --all the oldest and newest supported, which scripts/ensure-tools installs.
-VERSIONS = ["system", "3.20", "4.4"] if tools.ALL else ["system"]
+# The system's CMake, and under --all the oldest that a traced project may have, from scripts/ensure-tools.
+VERSIONS = ["system", "3.20"] if tools.ALL else ["system"]
 
 # `work N` calls step() N times, and `work N MODE` then ends as MODE says.
 WORK = r"""

@@ -13,7 +13,7 @@ XRAYKIT = PREFIX / "bin/xraykit"
 ALL = os.environ.get("XRAYKIT_TEST_ALL") == "1"
 
 CLANG = "clang-22"
-COMPILERS = ["gcc", "clang-14", "clang-19", CLANG] if ALL else ["gcc", CLANG]
+COMPILERS = ["gcc", "gcc-12", "clang-14", "clang-19", CLANG] if ALL else ["gcc", CLANG]
 
 
 def cxx(compiler):

@@ -75,13 +75,13 @@ std::string output_of(simdjson::dom::element entry) {
 }  // namespace
 
 bool is_object_file(const fs::path& path) {
-  return std::ranges::count(kObjectExtensions, path.extension().native()) != 0;
+  return std::ranges::contains(kObjectExtensions, path.extension().native());
 }
 
 void BuildRules::add(const fs::path& directory, std::string_view output, std::string_view source,
                      bool links) {
   const fs::path path = (directory / output).lexically_normal();
-  const bool compiles = is_object_file(path) && !source.empty() && source.find('$') == source.npos;
+  const bool compiles = is_object_file(path) && !source.empty() && !source.contains('$');
   by_output_.try_emplace(path,
                          Rule{compiles ? (directory / source).lexically_normal() : "", directory, links});
 }
@@ -101,10 +101,10 @@ bool BuildRules::read_ninja_file(const fs::path& file, const fs::path& directory
       const Words words = ninja_words(statement);
       const auto colon = std::ranges::find(words, ":");
       if (words.end() - colon < 2 || colon[1] == "phony") continue;
-      const bool links = colon[1].find("LINK") != std::string::npos || colon[1].starts_with("link");
+      const bool links = colon[1].contains("LINK") || colon[1].starts_with("link");
       const bool has_input = words.end() - colon > 2 && !colon[2].starts_with('|');
       for (auto output = words.begin() + 1; output != colon && *output != "|"; ++output) {
-        complete &= output->find('$') == std::string::npos;  // Variables are not expanded here.
+        complete &= !output->contains('$');  // Variables are not expanded here.
         add(directory, *output, has_input ? colon[2] : "", links);
       }
     }

@@ -119,7 +119,7 @@ class Survey {
       const BuildRules::Rule* rule = rules_.find(output);
       if ((rules_are_complete && !rule) || (has_outputs && !is_there(output)))
         dead_.insert(output);
-      else if (!is_bookkeeping(output) && std::ranges::count(step.outputs, own_output_) == 0)
+      else if (!is_bookkeeping(output) && !std::ranges::contains(step.outputs, own_output_))
         jobs_[output] = {.kind = kind_of(output, rule),
                          .output = output,
                          .source = rule ? rule->source : "",
@@ -143,7 +143,7 @@ class Survey {
 
   bool left_cmake_build(const fs::path& object) const {
     const auto owns = [&](const fs::path& top) { return is_inside(object, top); };
-    return object.native().find(".dir/") != std::string::npos && std::ranges::any_of(cmake_trees_, owns);
+    return object.native().contains(".dir/") && std::ranges::any_of(cmake_trees_, owns);
   }
 
   void add_trace(const fs::path& trace) {

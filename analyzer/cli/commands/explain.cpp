@@ -14,7 +14,7 @@ std::string test_named(const std::string& name, const ReportFolder& report) {
   std::vector<std::string> names, ending_so;
   for (const Test& test : report.index().tests) {
     if (test.name == name) return name;
-    if (test.name == test.case_of + "/" + name && std::ranges::count(ending_so, test.name) == 0)
+    if (test.name == test.case_of + "/" + name && !std::ranges::contains(ending_so, test.name))
       ending_so.push_back(test.name);
     names.push_back(test.name);
   }

@@ -50,15 +50,14 @@ class Adjuster {
 
   // Also inside a list such as "-Wl,-O1,--icf=all".
   bool mentions(std::string_view text) const {
-    return std::ranges::any_of(seen_, [&](const std::string& word) { return word.find(text) != word.npos; });
+    return std::ranges::any_of(seen_, [&](const std::string& word) { return word.contains(text); });
   }
 
   // The flags that make the compiler call hooks, as against those that only suit them.
   Words hook_flags() const {
     Words hooks = flags("instrument") + flags("threshold") + flags("attr-list") + flags("leave-out");
     std::erase_if(hooks, [](const std::string& flag) {
-      return flag.find("instru") == flag.npos && flag.find("xray") == flag.npos && flag != "-fprofile" &&
-             flag != "-mfentry";
+      return !flag.contains("instru") && !flag.contains("xray") && flag != "-fprofile" && flag != "-mfentry";
     });
     return hooks;
   }
@@ -96,7 +95,7 @@ class Adjuster {
     const std::string file = runtime_source_directory() / ("stand_in_" + target_.processor + ".s");
     if (!is_instrumented() || optimises_at_link() || std::ranges::any_of(invocation_.launchers, is_remote))
       return;
-    command_ += file.find(',') == file.npos ? Words{"-Wa," + file} : Words{"-Xassembler", file};
+    command_ += !file.contains(',') ? Words{"-Wa," + file} : Words{"-Xassembler", file};
     if (has("-pipe")) command_.emplace_back("-Wa,-");  // Given a file, it no longer reads the pipe by itself.
   }
 

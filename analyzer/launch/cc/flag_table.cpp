@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "formats/spelling.h"
 #include "launch/installation.h"
@@ -16,10 +17,6 @@ namespace {
 enum Column : uint8_t { kPurpose, kCompiler, kProcessor, kFirstFlag };
 
 bool matches(std::string_view pattern, std::string_view value) { return pattern == "*" || pattern == value; }
-
-bool contains(const Words& words, std::string_view word) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 }  // namespace
 
@@ -53,8 +50,8 @@ Words FlagTable::parse_switch(std::string_view value) const {
   Words chosen;
   for (std::string word : split_words(value, ",; \t\r\n")) {
     word = lower_case(word);
-    if (contains({"off", "none", "no", "false", "0"}, word)) continue;
-    if (!contains(known, word)) {
+    if (std::ranges::contains(std::array{"off", "none", "no", "false", "0"}, word)) continue;
+    if (!std::ranges::contains(known, word)) {
       const std::string_view nearest = formats::nearest_word(word, known);
       throw Error("SANITIZER cannot be '{}'.{} Choose from {}, joined by commas, or off.", word,
                   nearest.empty() ? "" : fmt::format(" Did you mean '{}'?", nearest), fmt::join(known, ", "));

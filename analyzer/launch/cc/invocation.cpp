@@ -10,7 +10,7 @@ namespace xraykit {
 namespace {
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, word) != choices.end();
+  return std::ranges::contains(choices, word);
 }
 
 bool is_launcher(const std::filesystem::path& program) {

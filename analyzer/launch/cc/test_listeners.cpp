@@ -37,9 +37,8 @@ std::string text_of(const fs::path& source, bool with_included = true) {
 
 // Catch2's headers would come before whatever the file defines to configure them, or the standard library.
 bool may_include_catch2_first(std::string_view text) {
-  return text.substr(0, text.find("#include")).find("#define") == text.npos &&
-         text.find("doctest") == text.npos && text.find("catch.hpp") == text.npos &&
-         text.find("catch_amalgamated") == text.npos;
+  return !text.substr(0, text.find("#include")).contains("#define") && !text.contains("doctest") &&
+         !text.contains("catch.hpp") && !text.contains("catch_amalgamated");
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ constexpr std::string_view kNativeProcessor = "other";
 
 fs::path find_program(const std::string& name) {
   const char* path = std::getenv("PATH");
-  const bool is_path = name.find('/') != std::string::npos;
+  const bool is_path = name.contains('/');
   for (const fs::path directory :
        is_path ? Words{"."} : split_words(path != nullptr ? path : "/usr/bin:/bin", ":")) {
     if (access((directory / name).c_str(), X_OK) == 0 && is_regular_file(directory / name))
@@ -42,7 +42,7 @@ fs::path find_program(const std::string& name) {
 // A wrapper such as mpicc can start another compiler each time, so its answer is not kept.
 bool is_compiler_itself(const fs::path& program) {
   const std::string name = program.filename();
-  const auto mentions = [&](const char* word) { return name.find(word) != std::string::npos; };
+  const auto mentions = [&](const char* word) { return name.contains(word); };
   return std::ranges::any_of(std::array{"gcc", "g++", "clang"}, mentions) &&
          !MappedFile(program).bytes().starts_with("#!");
 }

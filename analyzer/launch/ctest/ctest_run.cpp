@@ -42,9 +42,7 @@ bool is_test_log(const fs::path& path) {
          !name.starts_with("LastTests");
 }
 
-bool is_unfinished(const fs::path& log) {
-  return log.filename().native().find(".log.tmp") != std::string::npos;
-}
+bool is_unfinished(const fs::path& log) { return log.filename().native().contains(".log.tmp"); }
 
 // Going by what ctest has open, and not by name, keeps two runs at once apart. A nested ctest inherits the
 // outer one's log too. Descriptors are listed in rising order, and its own is later.

@@ -53,8 +53,7 @@ class CtestRunner : public Runner {
   void prepare(ChildCommand& command, const fs::path& run_folder) override {
     const MappedFile tests(directory_ / kTestFile);
     const fs::path namer = run_folder / ctest_naming_script().filename();
-    if (tests.bytes().find('/' + namer.filename().native()) != std::string_view::npos)
-      return;  // The switch is on.
+    if (tests.bytes().contains('/' + namer.filename().native())) return;  // The switch is on.
     if (!tests.bytes().starts_with(kHook)) {
       Output hooked(directory_ / kTestFile);
       hooked.write(kHook);
@@ -111,7 +110,7 @@ void collect_unreported_ctest_runs(const Words& command, const ChildOutcome& out
   for (const fs::path& note : fs::directory_iterator(run_folder / kHandedOver, absent)) {
     if (note.extension() != ".ctest") continue;
     const EndedCtest ctest = read_note(note, command, run_folder);
-    if (!fs::exists(ctest.recordings) || std::ranges::count(run.folders, ctest.recordings) > 0) continue;
+    if (!fs::exists(ctest.recordings) || std::ranges::contains(run.folders, ctest.recordings)) continue;
     run.folders.push_back(ctest.recordings);
     for (TestRun& test : tests_run_by_ctest(ctest)) {
       test.timing.runner_pid = ctest.pid;

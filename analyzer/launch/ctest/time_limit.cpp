@@ -76,7 +76,7 @@ double tolerance(double limit, std::optional<int> wait_status) {
   if (!wait_status) return std::min(limit / 20, 0.05) + kRounding;
   constexpr std::array kCrashes = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
   const bool was_killed =
-      WIFSIGNALED(*wait_status) && std::ranges::count(kCrashes, WTERMSIG(*wait_status)) == 0;
+      WIFSIGNALED(*wait_status) && !std::ranges::contains(kCrashes, WTERMSIG(*wait_status));
   // One that ended by itself times out only if its children hold its output open to the end.
   return was_killed ? std::min(limit / 10, 0.25) + kRounding : 0;
 }

@@ -45,7 +45,7 @@ class MesonRunner : public Runner {
                fmt::format("--wrapper={} {} {}", shell_quoted(meson_test_wrapper().native()),
                            shell_quoted("--run=" + (run_folder / kLaunches).native()), options_.wrapper));
     // Meson sets this for a wrapper whose first word is Valgrind, as the user's no longer is.
-    if (wrapper_program().find("valgrind") != std::string::npos && std::getenv("VALGRIND_OPTS") == nullptr)
+    if (wrapper_program().contains("valgrind") && std::getenv("VALGRIND_OPTS") == nullptr)
       command.environment["VALGRIND_OPTS"] = "--error-exitcode=1";
     claim_log(command.words);
   }
@@ -82,14 +82,14 @@ class MesonRunner : public Runner {
     if (last != tests.end()) {
       configured_ = configured_by(last->declared.command);
       add_option(words, "--no-suite=xraykit:report");
-      if (options_.setup.empty() && std::ranges::count(last->declared.command, "--wrapped") > 0) {
+      if (options_.setup.empty() && std::ranges::contains(last->declared.command, "--wrapped")) {
         add_option(words, "--setup=xraykit:unwrapped");
         return false;
       }
     }
     return std::ranges::any_of(read_build_files(options_.build_directory), [](const fs::path& file) {
       return file.filename() == "meson.build" && fs::exists(file) &&
-             MappedFile(file).bytes().find("add_test_setup") != std::string_view::npos;
+             MappedFile(file).bytes().contains("add_test_setup");
     });
   }
 
@@ -99,7 +99,7 @@ class MesonRunner : public Runner {
   bool setup_has_wrapper(Words words) const {
     for (const char* option : {"--wrapper=false", "--no-rebuild", "--logbase=", "--maxfail=1"})
       add_option(words, option);
-    return messages_of(words).find("Conflict: both test setup and command line") != std::string::npos;
+    return messages_of(words).contains("Conflict: both test setup and command line");
   }
 
   // Two runs at once would write over each other's verdicts.

@@ -111,7 +111,7 @@ int TestList::likeness(const Invocation& declared, const Invocation& seen) const
   for (const auto& [name, value] : declared.environment) {
     const std::string* actual = find(seen.environment, name);
     const std::string* inherited = find(inherited_, name);
-    if (actual == nullptr || actual->find(value) == std::string::npos)
+    if (actual == nullptr || !actual->contains(value))
       score += kMismatch;
     else if (inherited != nullptr && *inherited == *actual)
       score += *actual == value ? 0 : kMismatch;

@@ -47,10 +47,10 @@ fs::path make_run_folder(const fs::path& build_directory) {
 
 void take_handed_over(const fs::path& run_folder, FinishedRun& whole) {
   for (const auto& [request, folders] : read_handed_over(run_folder)) {
-    whole.request.tests.insert(whole.request.tests.end(), request.tests.begin(), request.tests.end());
+    whole.request.tests.append_range(request.tests);
     whole.request.notes += request.notes;
     fill_in_settings(whole.request, request);
-    whole.folders.insert(whole.folders.end(), folders.begin(), folders.end());
+    whole.folders.append_range(folders);
   }
 }
 

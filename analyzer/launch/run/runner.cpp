@@ -12,7 +12,7 @@ std::optional<size_t> find_program(const Words& command, std::initializer_list<s
   constexpr std::array<std::string_view, 9> kLaunchers = {
       "dbus-run-session", "env", "nice", "python3", "setarch", "taskset", "time", "timeout", "xvfb-run"};
   const auto names = [&](size_t position, const auto& choices) {
-    return std::ranges::count(choices, std::filesystem::path(command[position]).filename().native()) > 0;
+    return std::ranges::contains(choices, std::filesystem::path(command[position]).filename().native());
   };
   const size_t candidates = names(0, kLaunchers) ? command.size() : 1;
   for (size_t position = 0; position < candidates; ++position)

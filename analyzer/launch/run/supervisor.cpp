@@ -104,7 +104,7 @@ pid_t start(const ChildCommand& command, const HeldSignals& signals, ChildOutcom
 bool asks_to_stop(int signal) {
   struct sigaction action{};
   ::sigaction(signal, nullptr, &action);
-  return action.sa_handler != SIG_IGN && std::ranges::count(kStoppingSignals, signal) > 0;
+  return action.sa_handler != SIG_IGN && std::ranges::contains(kStoppingSignals, signal);
 }
 
 // The terminal signals the whole group, so passing on its Ctrl-C would make two of it.

@@ -22,7 +22,7 @@ bool is_system_path(const std::string& path) {
 bool is_ours(const StackFrame& frame) {
   constexpr std::string_view kStarts[] = {"xraykit_", "xraykit::runtime::", "__fentry__", "__return__",
                                           "__cyg_profile_"};
-  return frame.file.find("/include/xraykit/") != std::string::npos ||
+  return frame.file.contains("/include/xraykit/") ||
          std::ranges::any_of(kStarts,
                              [&](std::string_view start) { return frame.function.starts_with(start); });
 }

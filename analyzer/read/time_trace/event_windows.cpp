@@ -44,8 +44,8 @@ bool ends_in_events(dom::element root) {
 bool is_time_trace(std::string_view bytes) {
   const std::string unzipped = is_gzip(bytes) ? gunzip_head(bytes, kSniffed) : std::string();
   const std::string_view text = from_first_token(is_gzip(bytes) ? unzipped : bytes.substr(0, kSniffed));
-  if (text.starts_with('[')) return text.find("\"ph\"") != text.npos;
-  return text.starts_with('{') && text.find("\"traceEvents\"") != text.npos;
+  if (text.starts_with('[')) return text.contains("\"ph\"");
+  return text.starts_with('{') && text.contains("\"traceEvents\"");
 }
 
 simdjson::simdjson_result<dom::element> EventWindows::parse(std::string_view opening, std::string_view text,

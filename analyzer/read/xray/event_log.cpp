@@ -26,7 +26,7 @@ bool looks_like_event_log(std::string_view head) {
   constexpr size_t kLongestPreamble = 4096;
   if (!is_binary_log(head)) {
     head = head.substr(0, kLongestPreamble);
-    return head.find("header:") != head.npos && head.find("cycle-frequency:") != head.npos;
+    return head.contains("header:") && head.contains("cycle-frequency:");
   }
   constexpr uint64_t kFastestClock = 1'000 * kNanosecondsPerSecond;
   const FileHeader header = header_of(head);

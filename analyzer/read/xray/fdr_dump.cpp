@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 namespace xraykit {
@@ -57,7 +58,7 @@ void write_record(std::string_view prefix, const FdrFile& file, size_t at, size_
   char line[80];
   char* const end =
       fmt::format_to(line, FMT_COMPILE("<Function {}: #{} delta = +{}>\n"),
-                     kKinds[static_cast<size_t>(record.kind())], record.function(), +record.delta);
+                     kKinds[std::to_underlying(record.kind())], record.function(), +record.delta);
   if (!prefix.empty()) out.write(prefix);
   out.write(std::string_view(line, end));
 }

@@ -123,7 +123,7 @@ class FunctionNames {
     };
     if (std::ranges::all_of(libraries, is_named)) return;
     for (const fs::path& library : named)
-      if (std::ranges::find(libraries, library) == libraries.end()) libraries.push_back(library);
+      if (!std::ranges::contains(libraries, library)) libraries.push_back(library);
     for (uint32_t object = 1; object <= libraries.size(); ++object) {
       use_map(object, libraries[object - 1]);
       notes.add(

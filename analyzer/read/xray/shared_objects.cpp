@@ -63,7 +63,7 @@ std::vector<Loaded> load_order(const fs::path& executable) {
   common.push_back(loaded[0].path.parent_path());
   for (size_t index = 0; index < loaded.size(); ++index) {
     Linkage linkage = read_linkage(loaded[index].path);
-    linkage.search_path.insert(linkage.search_path.end(), common.begin(), common.end());
+    linkage.search_path.append_range(common);
     for (const std::string& name : linkage.needed) {
       std::error_code ignored;
       const auto folder = std::ranges::find_if(linkage.search_path, [&](const fs::path& candidate) {
@@ -101,9 +101,9 @@ std::vector<fs::path> linked_xray_libraries(const fs::path& executable) {
   std::vector<Loaded> loaded = load_order(executable);
   std::vector<fs::path> libraries;
   // The last loaded goes first, each after its own dependencies.
-  const std::function<void(size_t)> initialise = [&](size_t index) {
+  const auto initialise = [&](this const auto& self, size_t index) -> void {
     if (std::exchange(loaded[index].initialised, true)) return;
-    for (const size_t dependency : loaded[index].dependencies) initialise(dependency);
+    for (const size_t dependency : loaded[index].dependencies) self(dependency);
     if (registers_with_xray(loaded[index].path)) libraries.push_back(loaded[index].path);
   };
   for (size_t index = loaded.size(); index-- > 1;) initialise(index);

@@ -53,7 +53,7 @@ std::string escaped(std::string_view name, size_t longest, bool in_record) {
   const std::string_view special = in_record ? "\"\\{}|" : "\"\\";
   std::string text;
   for (const char c : ellipsized(printable(name), longest)) {
-    if (special.find(c) != std::string_view::npos) text += '\\';
+    if (special.contains(c)) text += '\\';
     text += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string_view(&c, 1);
   }
   return text;

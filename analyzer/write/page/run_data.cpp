@@ -17,7 +17,7 @@ constexpr size_t kLongestName = 4000;
 
 JsonText page_test_json(Test test, const FunctionTable& functions) {
   const bool stopped = test.stopped_abruptly();
-  const bool has_account = std::ranges::count(test.notes.all(), kNoAccountKey, &Note::key) == 0;
+  const bool has_account = !std::ranges::contains(test.notes.all(), kNoAccountKey, &Note::key);
   // The explanations have these.
   test.open_stacks.clear();
   test.incidents.clear();

@@ -1,5 +1,5 @@
 # A suite with something for every part of the report's page.
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(page_suite CXX)
 find_package(GTest REQUIRED)
 enable_testing()

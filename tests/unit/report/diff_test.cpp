@@ -161,7 +161,7 @@ TEST_CASE("a baseline shows in the summary, and fails the run only under a gate"
         {.output = scratch / "new", .baseline = scratch / baseline, .gate = {std::move(limits)}},
         {test("t", {{"f", 900}})});
   };
-  CHECK(run("baseline", {}).summary.find("calls 100 to 900 (+800%)") != std::string::npos);
+  CHECK(run("baseline", {}).summary.contains("calls 100 to 900 (+800%)"));
   CHECK(!run("baseline", {}).gate_failed);
   CHECK(run("baseline", {"calls=5%"}).gate_failed);
   CHECK(!run("missing", {}).gate_failed);

@@ -116,8 +116,9 @@ TEST_CASE("a summary cannot point outside its report") {
 TEST_CASE("merge adds up the shards of a test, keeps its repeats apart, and counts a report once") {
   const Scratch scratch;
   const auto test = [](const char* name, TestStatus status, const char* function, uint64_t calls) {
-    return TestProfile{{.name = name, .status = status},
-                       calls != 0 ? profile_of({{"main", 1, 100}, {function, calls, 100}}) : Profile{}};
+    TestProfile made = {{.name = name, .status = status}};
+    if (calls != 0) made.profile = profile_of({{"main", 1, 100}, {function, calls, 100}});
+    return made;
   };
   write_report({.output = scratch / "1"},
                {test("sharded", TestStatus::kPassed, "first_case", 1),
@@ -138,5 +139,5 @@ TEST_CASE("merge adds up the shards of a test, keeps its repeats apart, and coun
   CHECK(figures_of(merged.read_test(2).profile).at("work")[0] == 20);
   CHECK(figures_of(read_report_profile(scratch / "all")).at("work")[0] == 122);
   CHECK(summary.starts_with("xraykit: 3 tests (2 failed)"));
-  CHECK(summary.find("counts once") != std::string::npos);
+  CHECK(summary.contains("counts once"));
 }

@@ -63,22 +63,21 @@ TEST_CASE("the summary of a small run") {
       "hung timed out:\n"
       "  [the main thread, stopped]\n"
       "    wait <- main\n");
-  CHECK(summary_of({slow}, {.unfold = true}).find("88%  1,200x  std::sort") != std::string::npos);
+  CHECK(summary_of({slow}, {.unfold = true}).contains("88%  1,200x  std::sort"));
 }
 
 TEST_CASE("a run in which everything crashes alike still has a short summary") {
   const std::string summary =
       summary_of(std::vector(500, killed_in("t\x1b[2J", TestStatus::kFailed, "set_up")));
   CHECK(std::ranges::count(summary, '\n') < 15);
-  CHECK(summary.find("and 497 more stopped:\n  [the main thread, stopped]\n    set_up <- main\n") !=
-        std::string::npos);
-  CHECK(summary.find('\x1b') == std::string::npos);
+  CHECK(summary.contains("and 497 more stopped:\n  [the main thread, stopped]\n    set_up <- main\n"));
+  CHECK(!summary.contains('\x1b'));
 }
 
 TEST_CASE("the summary says when counts are lower bounds") {
   TestProfile test = {{.name = "t"}, profile_of({{"main"}})};
   test.profile.notes.add({"ring", "the ring wrapped", 0, true});
-  CHECK(summary_of({test}).find("Counts are lower bounds: the ring wrapped") != std::string::npos);
+  CHECK(summary_of({test}).contains("Counts are lower bounds: the ring wrapped"));
 }
 
 TEST_CASE("a stack line keeps the library call that the project made, and shows recursion once") {

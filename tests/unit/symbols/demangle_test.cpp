@@ -86,7 +86,7 @@ TEST_CASE("any text can be given to the demangler") {
     std::string symbol = "_Z1fI";
     for (auto count = random() % 14; count > 0; --count) symbol += parts[random() % std::size(parts)];
     const std::string name = demangle(symbol);
-    REQUIRE_MESSAGE((name == symbol || name.find('f') != name.npos), symbol);
+    REQUIRE_MESSAGE((name == symbol || name.contains('f')), symbol);
   }
 }
 
