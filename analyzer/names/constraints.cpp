@@ -1,4 +1,4 @@
-// Clang 18 and later put C++20 constraints into symbols, and libiberty cannot read those. LLVM's demangler
+// Clang 18 and GCC 14 put C++20 constraints into symbols, and libiberty reads few of those. LLVM's demangler
 // can, but comes only with all of LLVM. So the symbol is respelt into one that libiberty reads.
 //
 // A constraint cannot just be cut out, because later parts of the symbol refer back into it by number, and it
@@ -9,7 +9,8 @@
 //
 // What surrounds the value is then removed from the printed name. Where a part ends is found by asking the
 // demangler about ever longer stretches, which spares us a second parser of the grammar. Only symbols that it
-// has refused come here, and one that runs out of trials takes its name from the debug information.
+// refuses, or prints with a constraint, come here. One that runs out of trials takes its name from the debug
+// information.
 #include "names/constraints.h"
 
 #include <algorithm>

@@ -46,6 +46,7 @@ std::string in_llvm_spelling(std::string name) {
   replace_all(name, "decltype(nullptr)", "std::nullptr_t");
   replace_all(name, "decltype (", "decltype(");
   replace_all(name, "< <", "<<");
+  replace_all(name, "[friend]", "");
   if (!name.contains('{')) return name;
   respell_numbered(name);
   for (char digit = '1'; digit <= '9'; ++digit) replace_all(name, std::string("auto:") + digit, "auto");
@@ -56,7 +57,9 @@ std::string print(std::string_view symbol, Demangled part) {
   std::string text(symbol);
   if (!symbol.starts_with("_Z")) return text;
   std::optional<std::string> name = gnu_demangle(text, part);
-  if (!name) name = demangle_without_constraints(symbol, part);
+  // Later releases of libiberty read some constraints, and print them.
+  if (!name || name->contains(" requires "))
+    name = demangle_without_constraints(symbol, part).or_else([&] { return name; });
   return name ? in_llvm_spelling(std::move(*name)) : text;
 }
 

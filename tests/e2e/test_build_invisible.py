@@ -79,7 +79,7 @@ def test_a_target_whose_flag_rules_out_ours_is_left_out_and_named(compiler, flag
     project = Project(tmp_path).write(f"""
         add_executable(work work.c)
         add_executable(odd work.c)
-        target_compile_options(odd PRIVATE {flag})
+        target_compile_options(odd PRIVATE {flag} -Werror -O1 -fno-inline)
         target_link_options(odd PRIVATE {flag})
         add_test(NAME work COMMAND work 3)
         add_test(NAME odd COMMAND odd 5)""")

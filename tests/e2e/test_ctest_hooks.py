@@ -318,7 +318,7 @@ def test_discovered_tests_are_named(project):
     """})
     project.run_all()
     expected = {"built.Suite.Case", "late.Suite.Case", "a case"}
-    if project.bin and "4.4" in str(project.bin):
+    if not project.bin:
         expected.add("native/a case")
     assert {name: project.counts(name) for name in project.tests()} == {
         name: {"main": 1, "run_case": 1} for name in expected}

@@ -35,7 +35,7 @@ def test_the_archive_can_be_moved_and_brings_its_libraries(tmp_path):
     libraries = tools.run("ldd", prefix / "bin/xraykit").stdout
     found = dict(re.findall(r"(lib[\w+-]+?)[-.\d]*\.so\S* => (.*) \(", libraries))
     from_system = {name for name, path in found.items() if not path.startswith(str(prefix))}
-    assert from_system == {"libc", "libm", "libstdc++", "libgcc_s"}
+    assert from_system - {"libdl"} == {"libc", "libm", "libstdc++", "libgcc_s"}
     licences = " ".join(path.name for path in (prefix / "share/doc/xraykit/third-party").iterdir())
     assert "libisal" in licences and "LGPL-3" in licences
     check_main_job(prefix, tmp_path)

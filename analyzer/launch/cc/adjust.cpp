@@ -78,6 +78,7 @@ class Adjuster {
                });
       });
       command_ = seen_;
+      if (has("-pg") || has("-p")) command_ += flags("beside-gprof");
       if (invocation_.compiles)
         print_notice(fmt::format("'{}' is not instrumented, because its flag {} rules that out",
                                  printable(option_value(seen_, "-o").value_or("this file")),

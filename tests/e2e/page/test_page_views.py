@@ -54,7 +54,7 @@ def test_call_counts_are_those_of_the_summary(page, report):
     shown = {name: row["Calls"] for name, row in page.table().items()}
     stored = json.loads((report / "summary.json").read_text())["functions"]
     assert len(stored) > 100
-    assert shown == {row["name"]: f"{row['count']:,}" for row in stored}
+    assert shown == {row["name"]: f"{row['count']:,}" if row["count"] else "–" for row in stored}
 
 
 def test_libraries_are_folded_until_one_switch_unfolds_them(page):

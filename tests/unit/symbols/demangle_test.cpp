@@ -39,6 +39,8 @@ TEST_CASE("the constraints that clang mangles are left out") {
   check_all(demangle,
             {{"_Z5twiceITk3NumiET_S0_", "int twice<int>(int)"},
              {"_Z6thriceIiQ3NumIT_EES0_S0_", "int thrice<int>(int)"},
+             {"_Z4quadIiET_S0_Qaa3NumIS0_EgtstS0_Li1E", "int quad<int>(int)"},
+             {"_ZZ6thriceIiQ3NumIT_EES0_S0_ENKUlvE_clEv", "thrice<int>(int)::'lambda'()::operator()() const"},
              {"_ZN1BIiE1fEiQ3NumIT_E", "B<int>::f(int)"},
              {"_ZN1BIiE1gITnDaLi3EEEiv", "int B<int>::g<3>()"},
              {"_ZN1BIiE1hITtTpTyESt6vectorEEiv", "int B<int>::h<std::vector>()"},
