@@ -238,7 +238,7 @@ def test_no_output_replaces_a_program(tmp_path):
 def test_a_child_that_does_not_inherit_the_folder_marks_the_counts(start, is_lost, tmp_path):
     headers = "".join(f"#include <{name}.h>\n" for name in ("spawn", "sys/stat", "sys/wait", "unistd"))
     program = built(tmp_path, headers + 'int main(int argc, char** argv) { char *child[] = {argv[0], argv[0], 0}, '
-                              f'*own[] = {{"LANG=C", 0}}; if (argc > 1) return 0; {start} wait(0); }}')
+                    f'*own[] = {{"LANG=C", 0}}; if (argc > 1) return 0; {start} wait(0); }}')
     tracing.record("recordings", program, cwd=tmp_path)
     assert ("child_untraced" in tracing.notes(tmp_path / "recordings")) == is_lost
     tools.xraykit("report", "recordings", "-o", "report", cwd=tmp_path)
