@@ -20,7 +20,9 @@ void learn(Figure& figure, std::vector<uint64_t> values, bool is_time) {
   figure.least = values.front();
   figure.most = values.back();
   if (is_time) figure.before = values[values.size() / 2];
-  const double ranges = (is_time ? kRangesForTimes : kRangesForCalls) * for_few_runs(values.size());
+  // Only the runs in which a loop had to spin at all show how long it can.
+  const size_t showing = values.size() - static_cast<size_t>(is_time ? 0 : std::ranges::count(values, 0u));
+  const double ranges = (is_time ? kRangesForTimes : kRangesForCalls) * for_few_runs(showing);
   figure.slack = figure.most - figure.before +
                  static_cast<uint64_t>(ranges * static_cast<double>(figure.most - figure.least));
 }
@@ -41,21 +43,20 @@ uint64_t sampling_error(const Figure& cpu, double tick_ns) {
 }
 
 void allow_for_estimates(Change& change, const Figure& whole, size_t baselines) {
-  // The hooks' cost moves with the load on the processor, and is known to about a fifth.
-  const uint64_t of_tracer = change.tracer / 5;
   Figure& cpu = change.cpu;
-  if (change.cpu_is_sampled && baselines >= 3) {
-    cpu.slack = std::max(cpu.slack, sampling_error(cpu, formats::watcher::kUsualLongestGapNs));
-  } else if (change.cpu_is_sampled) {
-    // Too few runs to show how steady the ticks were. A late one gives a function the time of others, so the
-    // whole's time, which is measured, must show the growth too.
-    const double shown =
-        whole.growth() - static_cast<double>(std::max(whole.most, whole.before) - whole.before);
-    const double unshown = shown * 2 < cpu.growth() ? std::max(cpu.growth(), 0.0) : 0;
-    cpu.slack = std::max({cpu.slack, static_cast<uint64_t>(unshown),
-                          sampling_error(cpu, formats::watcher::kLongestGapNs / 2.0)});
+  if (change.cpu_is_sampled) {
+    // Fewer runs do not show how steady the ticks were, nor how far the whole's time moves.
+    const bool has_range = baselines >= 3;
+    const double tick_ns =
+        has_range ? formats::watcher::kUsualLongestGapNs : formats::watcher::kLongestGapNs / 2.0;
+    // A late tick gives a function the time of others, so the whole's time, which is measured, must show half
+    // of the growth too.
+    const Figure shown = {has_range ? whole.least : std::max(whole.most, whole.before), whole.after};
+    const double unshown = shown.growth() * 2 < cpu.growth() ? std::max(cpu.growth(), 0.0) : 0;
+    cpu.slack = std::max({cpu.slack, static_cast<uint64_t>(unshown), sampling_error(cpu, tick_ns)});
   }
-  cpu.slack += of_tracer;
+  // The hooks' cost moves with the load on the processor, and is known to about a fifth.
+  cpu.slack += change.tracer / 5;
 }
 
 }  // namespace
@@ -89,11 +90,9 @@ double machine_factor(const Changes& whole_run) {
 }
 
 void scale_old_cpu(Changes& changes, double factor) {
-  for (FunctionChange& change : changes) {
-    // What took no longer than before has not grown, however much faster the rest has become.
-    const auto scaled = static_cast<uint64_t>(static_cast<double>(change.cpu.before) * factor);
-    change.cpu.before = std::max(scaled, std::min(change.cpu.before, change.cpu.after));
-  }
+  // What took no longer than before has not grown, however much faster the rest has become.
+  for (FunctionChange& change : changes)
+    change.cpu.before = static_cast<uint64_t>(static_cast<double>(change.cpu.before) * std::max(factor, 1.0));
 }
 
 Learnt learn_noise(std::span<const Changes> baselines) {
@@ -111,13 +110,17 @@ Learnt learn_noise(std::span<const Changes> baselines) {
   std::vector<const Change*> of_wholes;
   for (const Change& whole : wholes) of_wholes.push_back(&whole);
   learn(learnt.whole = wholes.back(), of_wholes);
+  uint64_t by_chance = 0;  // Extra calls that lie within their own functions' ranges.
   for (FunctionChange& change : learnt.functions) {
     std::vector<const Change*>& others = history[functions.intern(change.function)];
     // That row is there only where it can be compared.
     if (change.function == standard_library()) std::erase(others, nullptr);
     learn(change, others);
     allow_for_estimates(change, learnt.whole.cpu, baselines.size());
+    const Figure calls = change.all_calls();
+    by_chance += std::min(calls.slack, calls.after - std::min(calls.after, calls.before));
   }
+  learnt.whole.calls.slack = std::max(learnt.whole.calls.slack, by_chance);
   return learnt;
 }
 

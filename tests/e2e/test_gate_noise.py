@@ -104,6 +104,25 @@ def test_a_stall_that_a_neighbour_had_in_the_baselines_is_no_alarm(tmp_path):
     gate("far", 500, 70, status=1)
 
 
+def test_a_spin_that_one_baseline_had_may_be_far_longer(tmp_path):
+    def report(name, spins):
+        return made_up_report(tmp_path / name, {"a": [(400, 1)] + [(spins, 1)] * (spins != 0)})
+    baselines = [report(f"old{run}", spins) for run, spins in enumerate([0, 0, 0, 200, 0])]
+    for spins, status in [(2000, 0), (20_000, 1)]:
+        tools.xraykit("diff", *baselines, report(f"new{spins}", spins), "--fail-on=calls=5%", status=status)
+
+
+@pytest.mark.parametrize("others, status", [(70, 0), (100, 1)], ids=["moved", "grew"])
+def test_sampled_time_that_only_moved_between_functions_is_no_alarm(tmp_path, others, status):
+    def report(name, *times):
+        profile = generated_report.profile("a", [
+            generated_report.CallPath(0, generated_report.function(4 * number), 1000, ms * 10**6, timed=10)
+            for number, ms in enumerate(times)])
+        return reports.merged(tmp_path / name, [profile | {"holdups": []}]).parent
+    baselines = [report(f"old{run}", 1, 100 + run, 50, 50, 50) for run in range(5)]
+    tools.xraykit("diff", *baselines, report("new", 31, others, 50, 50, 50), "--fail-on=cpu=25%", status=status)
+
+
 def test_the_switch_takes_a_folder_of_baselines_and_globs(tmp_path):
     project = cmake.Project(tmp_path).write("""
         add_executable(work work.c)

@@ -17,6 +17,7 @@ class CallPath:
     function: dict[str, Any]
     calls: int
     self_ns: int
+    timed: int | None = None  # Of its calls. By default, all.
 
 
 def function(number: int) -> dict[str, Any]:
@@ -44,7 +45,7 @@ def profile(name: str, paths: list[CallPath]) -> dict[str, Any]:
         symbol, each = path.function["symbol"], total // path.calls
         id_ = ids.setdefault(symbol, len(ids))
         functions.setdefault(symbol, path.function | {"latency": []})["latency"].append([each, path.calls])
-        nodes.append([path.parent, id_, path.calls, path.calls, 0, total, 0, each, each])
+        nodes.append([path.parent, id_, path.calls, path.timed or path.calls, 0, total, 0, each, each])
         depths.append(depths[path.parent] + 1)
         timeline.append([next_start[path.parent], total, id_, depths[-1]])
         next_start.append(next_start[path.parent])
