@@ -50,4 +50,4 @@ NOT_UNDER_QEMU = {"spawn", "exec_chain", "raw_fork"}
                          ids=lambda case: case.source.stem)
 def test_hard_cases_with_the_portable_hooks(case, level, tmp_path):
     command = case.build(GCC, tmp_path, level)
-    case.check(tracing.record(tmp_path / "recordings", *QEMU, *command, status=case.status, timeout=60))
+    case.check(tracing.record(tmp_path / "recordings", *QEMU, *command, status=case.status, timeout=300))

@@ -108,7 +108,8 @@ def test_only_a_timeout_is_called_one(project):
         add_test(NAME after_match COMMAND timed 60000 0)
         add_test(NAME unlimited COMMAND timed 1500 abort)
         set_tests_properties(after_match PROPERTIES TIMEOUT 50 TIMEOUT_AFTER_MATCH "0.5;started")
-        set_tests_properties(untraced PROPERTIES TIMEOUT 0.5)
+        # It starts first. For later ones, ctest's timer runs from before their start, which only a trace can show.
+        set_tests_properties(untraced PROPERTIES TIMEOUT 0.5 COST 100)
         set_tests_properties(unlimited PROPERTIES TIMEOUT 0)""")
     project.reconfigure("-DDART_TESTING_TIMEOUT=1")
     output = project.ctest("-j8", status=8).output

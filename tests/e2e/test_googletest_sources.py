@@ -25,7 +25,8 @@ def test_verdicts_are_the_same_on_and_off(tmp_path, compiler):
     statuses = project.statuses()
     assert {name for name in statuses if "/" not in name} == set(TESTS) and set(statuses.values()) == {"passed"}
     assert "googletest-death-test-test/ExitStatusPredicateTest.KilledBySignal" in statuses
-    assert all(project.counts(name)["testing::UnitTest::Run()"] >= 1 for name in TESTS)
+    for name in TESTS:
+        assert tools.account(project.report / "tests" / name)["testing::UnitTest::Run()"]["count"] >= 1
 
     tools.run(project.binary / "googletest/sample1_unittest", env={"XRAYKIT_DIR": tmp_path / "sample"})
     assert tools.account(tmp_path / "sample")["Factorial(int)"]["count"] == 8
