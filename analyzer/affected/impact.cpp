@@ -39,7 +39,8 @@ class ImpactFinder {
 
   void add_change(const std::string& file, const Words& revisions) {
     if (!impact_.on_everything.empty()) return;
-    if (!is_code(file) || map_.unsure.contains(file)) return add_whole_file(file, "changed");
+    if (!is_code(file) || map_.unsure.contains(file) || old_.is_embedded(file))
+      return add_whole_file(file, "changed");
     const std::vector<Hunk> hunks = parse_hunks(git_.hunks(revisions, file));
     if (hunks.empty()) add_whole_file(file, "changed");
     add_build_steps(file);
@@ -55,7 +56,7 @@ class ImpactFinder {
     for (const std::string& includer : is_code(file) ? old_.includers_of(file) : std::set<std::string>())
       if (const auto built = modules_by_file_.find(includer); built != modules_by_file_.end())
         modules.insert_range(built->second);
-    if (modules.empty() || (is_header(file) && old_.forces_includes()))
+    if (modules.empty() || old_.is_embedded(file) || (is_header(file) && old_.forces_includes()))
       impact_.on_everything = fmt::format("may depend on {}, which {}", file, how);
     for (const std::string& module : modules)
       impact_.on_modules.emplace(module, fmt::format("loads code from {}, which {}", file, how));
@@ -78,6 +79,12 @@ class ImpactFinder {
 
  private:
   bool is_code(const std::string& file) const { return modules_by_file_.contains(file) || is_c_header(file); }
+
+  // Whether a change to this function may alter a program that never calls it.
+  bool may_act_unrun(const SourceText& text, uint32_t line, const Body& body, const Hunk& hunk) {
+    return text.is_seen_by_compiler(line, body, old_.constexpr_macros()) || old_.has_implicit_constexpr() ||
+           places_data(text, body, hunk);
+  }
 
   void add_build_steps(const std::string& file) {
     if (const std::string program = generators_.built_from(file, is_header(file)); !program.empty())
@@ -114,7 +121,7 @@ class ImpactFinder {
     for (const auto& [line, body] : bodies) {
       if (line >= end || hunk.first > body.closes) continue;
       // A lambda is constexpr without saying so.
-      if (text.is_seen_by_compiler(line, body, old_.constexpr_macros()) || places_data(text, body, hunk) ||
+      if (may_act_unrun(text, line, body, hunk) ||
           (functions_.is_lambda(file, line) && !functions_.is_inside_body(file, line)))
         return add_whole_file(file,
                               fmt::format("changed at line {}, on which the build may depend", hunk.first));
@@ -137,8 +144,7 @@ class ImpactFinder {
       const std::string name = text.function_begun_at(line);
       if (name.empty()) continue;
       const std::optional<Body> body = text.body_at(line);
-      if (!body || !text.is_within(hunk, *body) ||
-          text.is_seen_by_compiler(line, *body, old_.constexpr_macros()) || places_data(text, *body, hunk) ||
+      if (!body || !text.is_within(hunk, *body) || may_act_unrun(text, line, *body, hunk) ||
           functions_.has_one_within(file, line, body->closes))
         break;
       add_unknown_modules();

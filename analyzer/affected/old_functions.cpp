@@ -34,7 +34,8 @@ bool is_header(const std::string& file) {
 }
 
 bool is_c_header(const std::string& file) {
-  constexpr std::string_view kOfHeaders[] = {".h", ".hh", ".hpp", ".hxx", ".h++"};
+  constexpr std::string_view kOfHeaders[] = {".h",    ".hh",  ".hpp",  ".hxx", ".h++",
+                                             ".cppm", ".ccm", ".cxxm", ".ixx"};
   return std::ranges::contains(kOfHeaders, std::filesystem::path(file).extension().native());
 }
 

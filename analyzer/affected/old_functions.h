@@ -26,6 +26,7 @@ class OldFunctions {
 };
 
 bool is_header(const std::string& file);
+// By its name it is one, or the interface of a module.
 bool is_c_header(const std::string& file);
 
 }  // namespace xraykit

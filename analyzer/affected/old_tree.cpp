@@ -1,8 +1,14 @@
 #include "affected/old_tree.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace xraykit {
+namespace {
+
+std::string name_of(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+}  // namespace
 
 const SourceText& OldTree::text(const std::string& file) {
   const auto known = texts_.find(file);
@@ -11,8 +17,8 @@ const SourceText& OldTree::text(const std::string& file) {
       .first->second;
 }
 
-std::vector<std::pair<std::string, std::string>> OldTree::grep(const Words& options) const {
-  std::vector<std::pair<std::string, std::string>> found;
+OldTree::Lines OldTree::grep(const Words& options) const {
+  Lines found;
   // It fails where nothing matches.
   const Words command =
       Words{"grep", "-I", "-z", "--no-color", "--no-line-number", "--no-column"} + options + Words{revision_};
@@ -28,35 +34,73 @@ std::set<std::string> OldTree::files_with_word(const std::string& word) const {
   return files;
 }
 
+const OldTree::Lines& OldTree::lines_matching(const std::string& pattern) {
+  const auto known = matches_.find(pattern);
+  return known != matches_.end() ? known->second : matches_[pattern] = grep({"-E", "-e", pattern});
+}
+
+void OldTree::find_includes() {
+  for (const auto& [includer, line] :
+       grep({"-E", "-e", "#[[:space:]]*(include|include_next|embed)[[:space:]]*([\"<]|[A-Z_]+[A-Z_(])", "-e",
+             "import[[:space:]]*[\"<].*[\">][[:space:]]*;"})) {
+    const size_t opens = line.find_first_of("\"<");
+    const bool names_file = opens != line.npos && line.find('(') > opens;
+    includers_->emplace(
+        names_file ? name_of(line.substr(opens + 1, line.find_first_of("\">", opens + 1) - opens - 1)) : "",
+        includer);
+  }
+}
+
+// A module's partitions count as that module, which each of its own files imports.
+void OldTree::find_imports() {
+  for (const auto& [file, line] : grep({"-E", "-e", "(import|module)[[:space:]]+[[:alpha:]_].*;"}))
+    for (const Words words = split_words(line, " \t\r;\xef\xbb\xbf");
+         const auto& [word, name] : words | std::views::pairwise) {
+      if (word != "import" && word != "module") continue;
+      const std::string module = "module " + name.substr(0, name.find_first_of(":["));
+      includers_->emplace(module, file);
+      if (word == "module" && (has_word(line, "export") || line.contains(':')))
+        modules_.emplace(file, module);
+    }
+}
+
 std::set<std::string> OldTree::includers_of(const std::string& file) {
-  const auto name_of = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
   if (!includers_) {
     includers_.emplace();
-    for (const auto& [includer, line] :
-         grep({"-E", "-e", "#[[:space:]]*(include|include_next|embed)[[:space:]]*([\"<]|[A-Z_]+[A-Z_(])"})) {
-      const size_t opens = line.find_first_of("\"<");
-      const bool names_file = opens != line.npos && line.find('(') > opens;
-      includers_->emplace(
-          names_file ? name_of(line.substr(opens + 1, line.find_first_of("\">", opens + 1) - opens - 1)) : "",
-          includer);
-    }
+    find_includes();
+    find_imports();
   }
-  std::set<std::string> found = {file};
-  for (std::vector<std::string> names = {"", name_of(file)}; !names.empty();) {
+  std::set<std::string> found;
+  Words names = {""};
+  const auto add = [&](const std::string& each) {
+    if (!found.insert(each).second) return;
+    names.push_back(name_of(each));
+    for (auto [entry, end] = modules_.equal_range(each); entry != end; ++entry)
+      names.push_back(entry->second);
+  };
+  for (add(file); !names.empty();) {
     const std::string name = std::move(names.back());
     names.pop_back();
-    for (auto [entry, end] = includers_->equal_range(name); entry != end; ++entry)
-      if (found.insert(entry->second).second) names.push_back(name_of(entry->second));
+    for (auto [entry, end] = includers_->equal_range(name); entry != end; ++entry) add(entry->second);
   }
   return found;
 }
 
+bool OldTree::is_embedded(const std::string& file) {
+  return std::ranges::any_of(
+      lines_matching("^[[:space:]]*#[[:space:]]*embed[[:space:]\"<]|\\.incbin|INC(BIN|TXT)") |
+          std::views::values,
+      [&](const std::string& line) {
+        const bool is_named_by_macro = line.contains("embed") && line.find_first_of("\"<") == line.npos;
+        return is_named_by_macro || line.contains(name_of(file));
+      });
+}
+
 bool OldTree::may_paste(const std::string& name, const std::set<std::string>& files) {
-  if (!pastes_) pastes_ = grep({"-E", "-e", "[[:alnum:]_] *## *[[:alnum:]_]"});
   const auto is_piece = [&](const std::string& word) {
     return word.size() > 2 && word != name && (name.starts_with(word) || name.ends_with(word));
   };
-  return std::ranges::any_of(*pastes_, [&](const auto& paste) {
+  return std::ranges::any_of(lines_matching("[[:alnum:]_] *## *[[:alnum:]_]"), [&](const auto& paste) {
     return files.contains(paste.first) ||
            std::ranges::any_of(split_words(paste.second, "# \t(),;*&\\\r"), is_piece);
   });
@@ -84,11 +128,8 @@ Words OldTree::texts_matching(const std::string& pattern) const {
 }
 
 bool OldTree::forces_includes() {
-  if (!forces_includes_)
-    forces_includes_ =
-        !grep({"-E", "-e", "precompile_headers|PRECOMPILE_HEADERS|_pch *:|[\"' =]-(include|imacros)[\"' ;,]"})
-             .empty();
-  return *forces_includes_;
+  return !lines_matching("precompile_headers|PRECOMPILE_HEADERS|_pch *:|[\"' =]-(include|imacros)[\"' ;,]")
+              .empty();
 }
 
 }  // namespace xraykit

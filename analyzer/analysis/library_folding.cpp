@@ -73,13 +73,18 @@ void fold_pathless_calls(std::vector<PathlessCalls>& pathless, const std::vector
 
 }  // namespace
 
+bool is_contract_helper(std::string_view name) {
+  return name.starts_with("__tu_has_violation") || name.starts_with("__tu_terminate_wrapper");
+}
+
 Origin origin_of(const Function& function) {
   if (function.kind != Function::Kind::kCode) return Origin::kProject;
   std::atomic<size_t>& known = function.origin.value;
   if (known.load(std::memory_order_relaxed) == 0) {
     // The compiler makes one of these in the project's file for each thread_local that a header declares.
     constexpr std::string_view kOfThreadLocal = "TLS init function for ";
-    const Origin origin = is_made_by_macro(function.name) ? Origin::kTestFramework
+    const Origin origin = is_made_by_macro(function.name)     ? Origin::kTestFramework
+                          : is_contract_helper(function.name) ? Origin::kStandardLibrary
                           : function.name.starts_with(kOfThreadLocal)
                               ? origin_by_name(function.name.substr(kOfThreadLocal.size()))
                           : function.file.empty() ? origin_by_name(function.name)

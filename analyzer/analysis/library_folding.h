@@ -39,4 +39,7 @@ std::vector<Span> fold_library(std::span<const Span> spans, const std::vector<bo
 void fold_library(Profile& profile);
 void fold_library(Profile& profile, const std::vector<bool>& library);
 
+// GCC adds these to the project's file, and calls them when a contract is violated.
+bool is_contract_helper(std::string_view name);
+
 }  // namespace xraykit

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "analysis/library_folding.h"
 #include "analysis/open_stack.h"
 #include "explain/stopped_threads.h"
 #include "write/view.h"
@@ -146,6 +147,8 @@ class Findings {
     Finding finding = finding_of(incident, is_crash ? "crash" : "signal", signal_text(incident));
     if (incident.was_caught && process.signal != incident.signal)
       finding.details.push_back("Its own handler took the signal, and it then " + ending_text(process));
+    if (std::ranges::any_of(finding.stack, is_contract_helper, &StackFrame::function))
+      finding.details.emplace_back("A contract was violated");
     if (process.killed_by != 0)
       finding.details.push_back(fmt::format("Process {} sent the signal", process.killed_by));
     add_recorded_callers(incident, finding);

@@ -4,6 +4,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "names/demangle.h"
 #include "names/name_pieces.h"
 #include "support/text.h"
 
@@ -81,6 +82,19 @@ std::string llvm_lambda(Pieces pieces, size_t& index) {
   const std::string digits(pieces[index + 1].text.substr(std::string_view("lambda").size(), 6));
   while (index + 1 < pieces.size() && !pieces[index].is_group('(')) ++index;
   return "{lambda#" + std::to_string(digits.empty() ? 1 : std::atoi(digits.c_str()) + 2) + "}";
+}
+
+// GCC names a coroutine's body by its frame: "gen(_Z3geni.Frame*) [clone .actor]". The frame is named by the
+// coroutine's symbol, which gives "gen(int) [clone .actor]".
+std::string with_coroutines_parameters(std::string_view demangled) {
+  constexpr std::string_view kFrame = ".Frame*)";
+  const size_t end = demangled.rfind(kFrame);
+  if (end == demangled.npos || !demangled.substr(end + kFrame.size()).starts_with(" [clone"))
+    return std::string(demangled);
+  const size_t start = demangled.find_last_of("(: ", end) + 1;
+  const std::string coroutine = demangle(demangled.substr(start, end - start));
+  return coroutine.contains('(') ? coroutine + std::string(demangled.substr(end + kFrame.size()))
+                                 : std::string(demangled);
 }
 
 class Shortener {
@@ -202,7 +216,9 @@ void change_functions(Profile& profile, Change change) {
 
 }  // namespace
 
-std::string short_name(std::string_view demangled) { return Shortener(false).function(demangled); }
+std::string short_name(std::string_view demangled) {
+  return Shortener(false).function(with_coroutines_parameters(demangled));
+}
 
 std::string short_name(const Function& function) {
   return is_code(function) ? short_name(function.name) : function.name;

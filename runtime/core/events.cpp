@@ -112,6 +112,7 @@ void on_import(Import import, WaitKind wait, uintptr_t slot, const uint64_t* arg
     case Import::kKill:
       break;
     case Import::kAbort:
+    case Import::kFailedCheck:
     case Import::kRaise:
       // The last chance to note the time and the thread's name.
       if (const Gate gate(slot); gate.thread() != nullptr) {

@@ -29,6 +29,7 @@ enum class Import : uint32_t {
   kBeginCatch,
   kThrow,
   kAbort,
+  kFailedCheck,  // One of libstdc++'s own assertions, which then aborts.
   kRaise,
   kKill,
   kRestrict,

@@ -56,7 +56,13 @@ bool is_stack_overflow(uintptr_t address, uintptr_t stack_pointer) {
   return address < stack_pointer || !is_writable(stack_pointer);
 }
 
+const char* g_failed_condition;
+
+// One thread at a time calls it, on the work stack.
 std::string_view abort_message() {
+  static Text<512> of_check;
+  if (const char* condition = std::exchange(g_failed_condition, nullptr))
+    return of_check.clear() << "The C++ library's assertion '" << condition << "' failed.";
   const unsigned* size = g_libc.abort_message != nullptr ? *g_libc.abort_message : nullptr;
   const bool is_there = size != nullptr && is_readable(reinterpret_cast<uintptr_t>(size));
   return is_there ? reinterpret_cast<const char*>(size + 1) : "";
@@ -141,6 +147,8 @@ void note_signal(const siginfo_t& info, const ucontext_t& context, bool is_fatal
   }
   sys(SYS_rt_sigprocmask, SIG_SETMASK, &mask, nullptr, sizeof mask);
 }
+
+void note_failed_check(const char* condition) { g_failed_condition = condition; }
 
 void note_sent_signal(uint32_t pid, int signal, uintptr_t slot) {
   const bool stops =

@@ -66,6 +66,7 @@ void learn_from_import(Import import, uintptr_t slot, const uint64_t* arguments)
   if (import >= Import::kBlocking) note_wait(import, slot, arguments[0]);
   if (import == Import::kThrow) note_throw(arguments[0], reinterpret_cast<const void*>(arguments[1]), slot);
   if (import == Import::kExit) note_exit(static_cast<int>(arguments[0]), slot);
+  if (import == Import::kFailedCheck) note_failed_check(reinterpret_cast<const char*>(arguments[3]));
   if (import == Import::kRaise) note_sent_signal(process_id(), static_cast<int>(arguments[0]), slot);
   if (import == Import::kKill)
     note_sent_signal(static_cast<uint32_t>(arguments[0]), static_cast<int>(arguments[1]), slot);

@@ -45,6 +45,7 @@ constexpr Watched kWatched[] = {
     {"__cxa_begin_catch", Import::kBeginCatch},
     {"abort", Import::kAbort},
     {"__assert_fail", Import::kAbort},
+    {"_ZSt21__glibcxx_assert_failPKciS0_S0_", Import::kFailedCheck},
     {"raise", Import::kRaise},
     {"kill", Import::kKill},
     {"setuid", Import::kRestrict},
@@ -79,6 +80,11 @@ constexpr Watched kWatched[] = {
     blocking("_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE", WaitKind::kCondition),
     blocking("_ZNSt28__atomic_futex_unsigned_base19_M_futex_wait_"
              "untilEPjjbNSt6chrono8durationIlSt5ratioILl1ELl1EEEENS2_IlS3_ILl1ELl1000000000EEEE",
+             WaitKind::kCondition),
+    // Latches, barriers, semaphores and atomic waits, from libstdc++ 16.
+    blocking("_ZNSt8__detail11__wait_implEPKvRNS_16__wait_args_baseE", WaitKind::kCondition),
+    blocking("_ZNSt8__detail17__wait_until_implEPKvRNS_16__wait_args_"
+             "baseERKNSt6chrono8durationIlSt5ratioILl1ELl1000000000EEEE",
              WaitKind::kCondition),
     blocking("_ZNSt3__118condition_variable4waitERNS_11unique_lockINS_5mutexEEE", WaitKind::kCondition),
     {"pthread_join", Import::kJoinHandle, WaitKind::kJoin},

@@ -310,3 +310,42 @@ def test_code_that_a_generator_runs_selects_every_test(tmp_path):
     assert selected(project) == {"weight"}
     replace(project.source / "text.c", "count = 1", "count = 2")
     assert selected(project) == EVERY
+
+
+def test_a_modules_constant_selects_its_importers(tmp_path):
+    project = record(cmake.Project(tmp_path).write("""
+        cmake_policy(VERSION 4.4)
+        set(CMAKE_CXX_STANDARD 23)
+        add_library(k STATIC)
+        target_sources(k PUBLIC FILE_SET CXX_MODULES FILES k.cppm part.cppm)
+        foreach(name constant call apart)
+          add_executable(${name} ${name}.cpp)
+          target_link_libraries(${name} k)
+          add_test(NAME ${name} COMMAND ${name})
+        endforeach()
+    """, {"k.cppm": "export module k;\nexport import :part;\nexport int get() {\n  return limit + 1;\n}\n",
+          "part.cppm": "export module k:part;\nexport constexpr int limit = 10;\nexport int unused() { return 0; }\n",
+          "constant.cpp": "import k;\nint main() { return limit != 10; }\n",
+          "call.cpp": "import k;\nint main() { return get() != 11; }\n",
+          "apart.cpp": "int main() {}\n"}, "CXX"))
+    replace(project.source / "k.cppm", "limit + 1", "limit + 2")
+    assert selected(project) == {"call"}
+    replace(project.source / "part.cppm", "= 10", "= 0")
+    assert selected(project) == {"constant", "call"}
+
+
+@pytest.mark.parametrize("flags, user, old, new", [
+    ("", 'const char text[] = {\n#embed "size.h"\n};\nint main() { return text[3] != \'a\'; }\n', "// a", "// b"),
+    ("-fimplicit-constexpr", '#include "size.h"\nconstexpr int n = size();\nint main() { return n != 4; }\n', "4", "5"),
+], ids=["embed", "implicit-constexpr"])
+def test_what_the_compiler_used_selects_a_test_that_never_called_it(tmp_path, flags, user, old, new):
+    project = record(cmake.Project(tmp_path).write(f"""
+        add_compile_options(-std=c++26 {flags})
+        foreach(name user caller)
+          add_executable(${{name}} ${{name}}.cpp)
+          add_test(NAME ${{name}} COMMAND ${{name}})
+        endforeach()
+    """, {"size.h": "// a\ninline int size() {\n  return 4;\n}\n", "user.cpp": user,
+          "caller.cpp": '#include "size.h"\nint main() { int (*volatile f)() = size; return f() != 4; }\n'}, "CXX"))
+    replace(project.source / "size.h", old, new)
+    assert "user" in selected(project)

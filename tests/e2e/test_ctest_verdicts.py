@@ -159,3 +159,14 @@ def test_a_duration_is_the_recorded_one_or_is_marked_as_rounded(project):
     assert untraced["duration_step_ns"] == 10e6 and untraced["duration_ns"] >= 20e6
     assert [line for line in (project.report / "summary.txt").read_text().splitlines()
             if "untraced" in line and "~" in line]
+
+
+def test_a_limit_from_a_presets_file_and_not_from_the_tests_arguments(tmp_path):
+    project = Project(tmp_path)
+    build(project, 'add_test(NAME hangs COMMAND sh -c "exec ./timed 60000 0")')
+    (project.source / "mine.json").write_text(json.dumps({
+        "version": 2, "configurePresets": [{"name": "c", "generator": "Ninja", "binaryDir": str(project.binary)}],
+        "testPresets": [{"name": "t", "configurePreset": "c", "execution": {"timeout": 1}}]}))
+    project.tool("ctest", "--presets-file", "mine.json", "--preset", "t", "--", "--timeout", 50, cwd=project.source,
+                 status=8)
+    assert timed_out(project) == {"hangs"}

@@ -143,3 +143,20 @@ def test_source_lines_are_quoted_only_on_request(compiler, tmp_path):
     source.write_text("changed\n" * 4)
     assert reports.explained(tmp_path / "xray-report", "--sources", tmp_path)["a"]["sources"] == []
     assert "Did you mean 'a'" in tools.xraykit("explain", "xray-report", "b", status=1, cwd=tmp_path).stderr
+
+
+def test_failures_that_gcc_and_its_library_detect(tmp_path):
+    (tmp_path / "t.cpp").write_text("""#include <generator>
+        #include <vector>
+        int half(int n) pre(n % 2 == 0) { return n / 2; }
+        std::generator<int> item(int n) { co_yield std::vector<int>(1)[n]; }
+        int main(int n, char**) { return n == 1 ? half(n) : *item(n).begin(); }""")
+    program = tools.build("gcc", tmp_path / "t", tmp_path / "t.cpp", "-std=c++26", "-lstdc++exp")
+
+    def explained(*arguments):
+        tools.xraykit("run", "--", program, *arguments, status=134, cwd=tmp_path)
+        return tools.xraykit("explain", "xray-report", cwd=tmp_path).stdout
+    contract, index = explained(), explained("index")
+    assert "A contract was violated" in contract and "half(int)  at t.cpp:3" in contract
+    assert "__tu_" not in contract.partition("Last calls")[2]
+    assert "assertion '__n < this->size()' failed" in index and "item(int) [actor]  at t.cpp:4" in index

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from support import reports, tools, tracing
 
 SOURCE = tracing.PROGRAMS / "hangs.cpp"
@@ -57,3 +59,15 @@ def test_a_thread_that_blocks_in_a_tail_call_is_described(compiler, tmp_path):
     (thread,) = [finding for finding in reports.explained(tmp_path / "report")["t"]["findings"]
                  if "a read" in finding["text"]]
     assert thread["last_calls"][-1]["functions"] == ["reader"]
+
+
+@pytest.mark.parametrize("wait", ["std::latch(1).wait()", "std::binary_semaphore(0).try_acquire_for(99s)"])
+def test_the_standard_librarys_atomic_waits_are_conditions(wait, tmp_path):
+    (tmp_path / "t.cpp").write_text(f"""#include <latch>
+        #include <semaphore>
+        #include <thread>
+        #include <unistd.h>
+        using namespace std::literals;
+        int main() {{ alarm(1); std::thread([] {{ {wait}; }}).join(); }}""")
+    tools.xraykit("run", "--", tools.build("gcc", tmp_path / "t", tmp_path / "t.cpp"), status=142, cwd=tmp_path)
+    assert "on a condition" in tools.xraykit("explain", "xray-report", cwd=tmp_path).stdout

@@ -107,8 +107,8 @@ def test_fetch_content_builds_a_clean_analyzer(tmp_path, repository):
     env = {"CXXFLAGS": "-O0 -Werror -fsanitize=address", "DESTDIR": tmp_path / "staged", "SANITIZER": "xray",
            "CCACHE_BASEDIR": tmp_path, "CCACHE_NOHASHDIR": 1}
     project.configure(f"-DXRAYKIT_URL=file://{repository}", "-DCMAKE_BUILD_TYPE=Debug",
-                      "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache", module=None, env=env)
-    project.build("--target", "primes_test", env=env, timeout=3000)
+                      "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache", module=None, env=env, timeout=3000)
+    project.build("--target", "primes_test", env=env)
     project.ctest()
     assert {name: project.counts(name)["is_prime"] for name in project.tests()} == {"primes": 100000}
 

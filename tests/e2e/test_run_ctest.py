@@ -109,3 +109,9 @@ def test_ctest_inside_a_script(build, tmp_path):
     has_switch = (build / "CTestCustom.cmake").exists()
     assert outcomes(tmp_path / "xray-report") == (by_name if has_switch else {"subject": ("passed", 6)})
     assert result.stderr.count("xray-report") == 1 and leftovers(build) == []
+
+
+@pytest.mark.parametrize("ctest", ["system"], indirect=True)
+def test_build_dir_and_the_tests_own_arguments(build, ctest, tmp_path):
+    tools.xraykit("run", ctest, "--build-dir", build, "-R", "last", "--", "--test-dir", tmp_path, cwd=tmp_path)
+    assert outcomes(build / "xray-report") == {"last": ("passed", 5)} and list(tmp_path.iterdir()) == []

@@ -57,7 +57,7 @@ class Project:
         options += () if search_system else ("--force-fallback-for=xraykit",)
         options += ("--reconfigure",) if (self.build / "build.ninja").exists() else ()
         return tools.run(self.meson, "setup", self.build, self.source, *options,
-                         env={"CC": "gcc", "CXX": "g++"} | env, status=status, cwd=cwd)
+                         env={"CC": "gcc", "CXX": "g++"} | env, status=status, cwd=cwd, timeout=3000)
 
     def compile(self, *targets):
         return tools.run("ninja", "-C", self.build, *targets)

@@ -26,7 +26,8 @@ def run_script(folder, script, files):
     for path in {*map(str, files), *libraries, "/lib/x86_64-linux-gnu/libgcc_s.so.1", "/bin/busybox"}:
         (root / path[1:]).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, root / path[1:])
-    (root / "script").write_text(script)
+    folders = ":".join(sorted({path.rpartition("/")[0] for path in libraries}))  # It has no loader cache.
+    (root / "script").write_text(f"export LD_LIBRARY_PATH={folders}\n{script}")
     (root / "init").write_text(INIT)
     (root / "init").chmod(0o755)
     tools.run("sh", "-c", "find . | cpio -o -H newc >../initrd", cwd=root)

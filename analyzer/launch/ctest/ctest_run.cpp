@@ -9,6 +9,7 @@
 #include <set>
 
 #include "launch/ctest/declared_tests.h"
+#include "launch/ctest/own_options.h"
 #include "launch/ctest/rounds.h"
 #include "launch/ctest/test_log.h"
 #include "launch/ctest/time_limit.h"
@@ -176,7 +177,7 @@ std::vector<TestRun> tests_run_by_ctest(const RunningCtest& ctest) {
   const fs::path process = fmt::format("/proc/{}", ctest.pid);
   const char* started_in = std::getenv("PWD");  // ctest has changed directory since.
   const fs::path sources[] = {started_in != nullptr ? started_in : "", ctest.source_root};
-  const Words command = started_with(ctest.pid, "cmdline");
+  const Words command = without_test_arguments(started_with(ctest.pid, "cmdline"));
   const double limit = default_time_limit(command, process / "cwd", sources);
   const Circumstances run = {
       .ctest_pid = static_cast<uint32_t>(ctest.pid),

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "launch/ctest/ctest_run.h"
+#include "launch/ctest/own_options.h"
 #include "launch/installation.h"
 #include "launch/run/hand_over.h"
 #include "launch/watcher/watcher.h"
@@ -31,7 +32,8 @@ std::string line_after(std::string_view text, const std::string& start) {
 
 // `command` starts with ctest itself.
 fs::path test_directory(const Words& command) {
-  if (const auto directory = option_value(command, "--test-dir")) return *directory;
+  for (const char* option : {"--test-dir", "--build-dir"})
+    if (const auto directory = option_value(command, option)) return *directory;
   if (!option_value(command, "--preset")) return ".";
   return line_after(messages_of(command + Words{"--show-only=human", "--verbose"}), "Test project ");
 }
@@ -79,7 +81,9 @@ class CtestRunner : public Runner {
 
 // What NameTests.cmake wrote as ctest started.
 EndedCtest read_note(const fs::path& note, const Words& command, const fs::path& run_folder) {
-  EndedCtest ctest{.started = fs::last_write_time(note), .command = command, .watcher = inherited_watcher()};
+  EndedCtest ctest{.started = fs::last_write_time(note),
+                   .command = without_test_arguments(command),
+                   .watcher = inherited_watcher()};
   if (ctest.watcher.empty()) ctest.watcher = run_folder / kWatcherFolder;
   std::ifstream file(note);
   std::string line;
@@ -94,7 +98,7 @@ EndedCtest read_note(const fs::path& note, const Words& command, const fs::path&
 std::unique_ptr<Runner> ctest_runner_for(const Words& command) {
   const auto position = find_program(command, {"ctest", "ctest3"});
   if (!position) return nullptr;
-  const Words own(command.begin() + *position, command.end());
+  const Words own = without_test_arguments({command.begin() + *position, command.end()});
   // These run their tests somewhere else.
   for (const char* option : {"-S", "-SP", "--script", "--build-and-test"})
     if (option_value(own, option)) return nullptr;

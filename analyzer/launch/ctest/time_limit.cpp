@@ -20,8 +20,9 @@ namespace fs = std::filesystem;
 // The test presets of a source tree, as cmake-presets(7) describes them. ctest has checked them already.
 class Presets {
  public:
-  explicit Presets(const fs::path& source) : source_(source) {
-    for (const char* name : {"CMakeUserPresets.json", "CMakePresets.json"}) read(source / name);
+  Presets(const fs::path& source, const std::optional<std::string>& file) : source_(source) {
+    for (const std::string& name : file ? Words{*file} : Words{"CMakeUserPresets.json", "CMakePresets.json"})
+      read(source / name);
   }
 
   bool has(const std::string& name) const { return presets_.contains(name); }
@@ -89,7 +90,7 @@ double default_time_limit(const Words& command, const fs::path& directory,
     return given;
   if (const auto name = option_value(command, "--preset")) {
     for (const fs::path& source : sources) {
-      const Presets presets(source);
+      const Presets presets(source, option_value(command, "--presets-file"));
       if (!presets.has(*name)) continue;
       if (const double limit = presets.time_limit(*name).value_or(0); limit > 0) return limit;
       break;
