@@ -1,3 +1,4 @@
+import ctypes
 import shutil
 import signal
 
@@ -12,7 +13,7 @@ def pytest_configure():
     # Under nohup or in a background job these are ignored, and the programs that tests send them to would inherit that.
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
         if signal.getsignal(number) == signal.SIG_IGN:
-            signal.signal(number, signal.SIG_DFL)
+            ctypes.CDLL(None).signal(number, None)  # Python's own takes the main thread, which xdist may not give us.
 
 
 def pytest_collection_modifyitems(config, items):
