@@ -34,9 +34,10 @@ FLAGS = ["-O1", "-ftime-trace", "-ftime-trace-granularity=0"]
 
 def build(folder, compiler=tools.CLANG, generator="Ninja"):
     project = Project(folder / "a project").write(LISTS, FILES, languages="CXX")
+    # With these flags, CMake's look at the compiler leaves a trace in the current folder.
     project.configure("-DLEAVE_OUT=none", "-DCMAKE_EXPORT_COMPILE_COMMANDS=OFF",
                       f"-DCMAKE_CXX_FLAGS={' '.join(FLAGS) if 'clang' in compiler else ''}",
-                      compiler=compiler, switch=None, module=None, generator=generator)
+                      compiler=compiler, switch=None, module=None, generator=generator, cwd=folder)
     project.build("-j2")
     return project
 
